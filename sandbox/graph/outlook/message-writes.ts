@@ -10,6 +10,8 @@ import { messageOf } from './message-routes.ts';
 import type { Address, Attachment, Message, MessageInput } from './model.ts';
 import * as payloads from './payloads.ts';
 import { attachmentRenderer, messageRenderer } from './render.ts';
+import { dateTimeTimeZone, fromWall } from './time.ts';
+import { ianaZone } from './zones.ts';
 
 const LARGEST_REQUEST = 4 * 1024 * 1024;
 
@@ -37,6 +39,15 @@ function attach(
 }
 
 /** A body replaces the whole of the old one, quoted history included. Recipients can be changed on any message. */
+/** A flag is replaced whole, so dates that are not sent are lost. */
+function storedFlag({ flagStatus, ...dates }: NonNullable<MessagePayload['flag']>): object {
+  const inUtc = Object.entries(dates).map(([name, { wall, zone }]) => [
+    name,
+    dateTimeTimeZone(fromWall(wall, ianaZone(zone)), 'UTC'),
+  ]);
+  return { flagStatus, flagDates: flagStatus === 'notFlagged' ? undefined : Object.fromEntries(inUtc) };
+}
+
 function apply(call: Call, message: Message, payload: MessagePayload): void {
   const {
     toRecipients,
@@ -59,7 +70,7 @@ function apply(call: Call, message: Message, payload: MessagePayload): void {
     throw new GraphError(400, 'ErrorInvalidRecipients', 'The message has too many recipients.');
   }
   for (const attachment of attachments) attach(call, message, attachment);
-  Object.assign(message, plain, lists, flag && { ...flag, flagDates: undefined }, {
+  Object.assign(message, plain, lists, flag && storedFlag(flag), {
     properties: payloads.propertiesAfter(message.properties, singleValueExtendedProperties),
     modifiedAt: payloads.nextVersion(message),
   });

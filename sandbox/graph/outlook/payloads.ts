@@ -74,7 +74,13 @@ export const messagePayload = item
     bccRecipients: recipients,
     replyTo: recipients,
     isRead: z.boolean(),
-    flag: z.strictObject({ flagStatus: oneOf('notFlagged', 'flagged', 'complete') }),
+    flag: z
+      .strictObject({
+        flagStatus: oneOf('notFlagged', 'flagged', 'complete'),
+        startDateTime: dateTime.optional(),
+        dueDateTime: dateTime.optional(),
+      })
+      .refine(({ startDateTime, dueDateTime }) => startDateTime || !dueDateTime),
     attachments: z.array(attachmentPayload),
   })
   .partial();

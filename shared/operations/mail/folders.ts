@@ -9,7 +9,7 @@ import { someNames } from '../../mcp/kit/gather.ts';
 import type { Context } from '../../mcp/kit/operation.ts';
 import { text } from '../../mcp/kit/parameters.ts';
 import { orFailure } from '../common/optional.ts';
-import { readFolderTree } from './folder-tree.ts';
+import { type FolderTree, readFolderTree } from './folder-tree.ts';
 
 export const WELL_KNOWN_FOLDERS = new Set(
   `archive clutter conflicts conversationhistory deleteditems drafts inbox junkemail localfailures msgfolderroot outbox
@@ -59,8 +59,12 @@ export async function folderIdOf({ graph, mailbox, account }: Context, nameOrId:
 }
 
 /** The one folder, at any depth, whose path ends as written. */
-async function findNested(context: Context, written: string): Promise<string | undefined> {
-  const tree = await orFailure(readFolderTree(context));
+async function findNested(
+  context: Context,
+  written: string,
+  reading?: Promise<FolderTree>,
+): Promise<string | undefined> {
+  const tree = await orFailure(reading ?? readFolderTree(context));
   if (tree instanceof Failure) return undefined;
   const paths = tree.folders.map(({ id }) => ({ id, whole: tree.pathOf(id) ?? '' }));
   const [match, ...others] = paths.filter(({ whole }) => `/${comparable(whole)}`.endsWith(`/${written}`));
@@ -77,18 +81,45 @@ async function findNested(context: Context, written: string): Promise<string | u
  * The fallback for a name that starts no folder path. It tries a nested folder, an everyday word such as `trash`, and a
  * short id.
  */
-async function findElsewhere(context: Context, written: string, names: string[]): Promise<string | undefined> {
+async function findElsewhere(
+  context: Context,
+  written: string,
+  names: string[],
+  tree?: Promise<FolderTree>,
+): Promise<string | undefined> {
   const usual = EVERYDAY_NAMES.get(names[0] ?? '');
-  if (usual) return resolveFolder(context, [usual, ...names.slice(1)].join('/'));
-  const nested = await findNested(context, names.join('/'));
+  if (usual) return resolveFolder(context, [usual, ...names.slice(1)].join('/'), tree);
+  const nested = await findNested(context, names.join('/'), tree);
   if (nested || !PERHAPS_AN_ID.test(written)) return nested;
   const id = await orFailure(folderIdOf(context, written));
   if (id instanceof Failure && id.code !== 'bad_request' && id.code !== 'not_found') throw id;
   return id instanceof Failure ? undefined : id;
 }
 
-/** What Graph takes for a folder that was given by id, name or path: its id or its well-known name. */
-export async function resolveFolder(context: Context, written: string): Promise<string> {
+/** The folders directly inside a folder, or at the top of the mailbox. `reason` says why some may be missing. */
+async function childrenOf(
+  context: Context,
+  parent: string | undefined,
+  reading?: Promise<FolderTree>,
+): Promise<{ rows: { id: string; displayName: string }[]; reason?: string }> {
+  if (!reading) {
+    const target = withQuery(childFolders(context, parent), { $select: 'id,displayName', $top: SIBLINGS_PER_REQUEST });
+    return readAll(context.graph, target, { limit: MAX_SIBLINGS });
+  }
+  const isWellKnown = !parent || WELL_KNOWN_FOLDERS.has(parent);
+  const [{ folders }, id] = await Promise.all([
+    reading,
+    isWellKnown ? folderIdOf(context, parent ?? 'msgfolderroot') : parent,
+  ]);
+  const children = folders.filter(({ parentFolderId }) => parentFolderId === id);
+  return { rows: children.map(({ id, displayName = '' }) => ({ id, displayName })) };
+}
+
+/**
+ * What Graph takes for a folder that was given by id, name or path: its id or its well-known name. A caller that reads
+ * the folder tree anyway passes it, which saves a request for each step of the path.
+ */
+export async function resolveFolder(context: Context, written: string, tree?: Promise<FolderTree>): Promise<string> {
   if (SURELY_AN_ID.test(written)) return restId(written.replace(/%3d/gi, '='));
   let rest = comparable(written).split('/').filter(Boolean);
   let id: string | undefined;
@@ -97,10 +128,7 @@ export async function resolveFolder(context: Context, written: string): Promise<
   if (WELL_KNOWN_FOLDERS.has(first) && !isOrdinary) id = spelling(rest.shift() ?? '');
 
   while (rest.length > 0) {
-    const target = withQuery(childFolders(context, id), { $select: 'id,displayName', $top: SIBLINGS_PER_REQUEST });
-    const { rows, reason } = await readAll<{ id: string; displayName: string }>(context.graph, target, {
-      limit: MAX_SIBLINGS,
-    });
+    const { rows, reason } = await childrenOf(context, id, tree);
     const wanted = `${rest.join('/')}/`;
     // A folder's own name may hold a slash, so the longest name that fits is taken.
     const [match] = rows
@@ -108,7 +136,7 @@ export async function resolveFolder(context: Context, written: string): Promise<
       .sort((a, b) => b.displayName.length - a.displayName.length);
     if (!match) {
       if (reason) throw new Failure('upstream', reason);
-      const elsewhere = !id && (await findElsewhere(context, written, rest));
+      const elsewhere = !id && (await findElsewhere(context, written, rest, tree));
       if (elsewhere) return elsewhere;
       if (!id && isOrdinary && rest.length === 1) return first;
       const names = rows.slice(0, NAMES_SUGGESTED).map(({ displayName }) => displayName);

@@ -1,7 +1,19 @@
 // Also runs over stdio.
 import { describe, expect, it } from 'vitest';
+import { roundTripsInARow } from '../../../sandbox/graph/round-trips.ts';
 import { connect, people, useSandbox } from '../../support/index.ts';
-import { addMails, allPages, idsOf, referenceTo, refusal, rowIds, useEmptyMailbox, useMailTool } from './support.ts';
+import {
+  addMails,
+  allPages,
+  HOUR,
+  idsOf,
+  NOON,
+  referenceTo,
+  refusal,
+  rowIds,
+  useEmptyMailbox,
+  useMailTool,
+} from './support.ts';
 
 const sandbox = useSandbox({ policy: { writes: true, mailOrganize: true } });
 const box = useEmptyMailbox(sandbox);
@@ -58,13 +70,30 @@ describe('organize_messages', () => {
     expect(box().outbox).toMatchObject([{ kind: 'readReceipt', to: [people.boss.upn] }]);
   });
 
-  it("says that undoing does not bring back a cleared flag's dates", async () => {
-    const [dated, plain] = addMails(box(), 2, { flagged: true });
-    dated.flagDates = { dueDateTime: { dateTime: '2043-01-15T16:00:00.0000000', timeZone: 'UTC' } };
-    const { text } = await organize([dated], { flag: false, timezone: 'Europe/Oslo' });
-    expect(text).toContain('flag cleared, dates lost (due Thu 2043-01-15 17:00)');
-    expect(text).toContain('Undoing restores a flag but not its dates');
-    expect((await organize([plain], { flag: false })).text).not.toContain('dates');
+  it("keeps a flag's dates when it is completed, and brings them back when clearing it is undone", async () => {
+    const mails = addMails(box(), 2, { flagged: true });
+    const at = (day) => ({ dateTime: `2043-01-${day}T16:00:00.0000000`, timeZone: 'UTC' });
+    const dates = { startDateTime: at(12), dueDateTime: at(15) };
+    mails[0].flagDates = dates;
+    await organize(mails, { flag: 'complete' });
+    expect(mails[0].flagDates).toEqual(dates);
+    const { text } = await organize(mails, { flag: false, timezone: 'Europe/Oslo' });
+    expect(mails[0].flagDates).toBeUndefined();
+    for (const undo of text.match(/(?<=^To undo: ).*/gm)) await mail('organize_messages', JSON.parse(undo));
+    expect(mails).toMatchObject([{ flagStatus: 'complete', flagDates: dates }, { flagStatus: 'complete' }]);
+    expect(mails[1].flagDates).toEqual({});
+  });
+
+  it("flags a message for a day in the user's zone, once, and takes the date back", async () => {
+    const mails = addMails(box(), 1, { flagged: true });
+    const args = { flag_due: '2043-01-15', timezone: 'Europe/Oslo' };
+    const { text } = await organize(mails, args);
+    expect(text).toContain('flagged, due Thu 2043-01-15 00:00 Europe/Oslo');
+    expect(mails[0].flagDates.dueDateTime.dateTime).toBe('2043-01-14T23:00:00.0000000');
+    expect((await organize(mails, args)).text).toContain('Changed 0 of 1');
+    expect(await organize(mails, { ...args, flag: false })).toMatchObject(refusal('takes no dates'));
+    await mail('organize_messages', JSON.parse(text.match(/(?<=^To undo: ).*/m)[0]));
+    expect([mails[0].flagStatus, mails[0].flagDates]).toEqual(['flagged', {}]);
   });
 
   it('reports each failure beside what succeeded', async () => {
@@ -181,6 +210,37 @@ describe('organize_messages', () => {
     expect(text.match(/\bm\d{10,}/g)).toHaveLength(100);
     expect(new Set(mails.map(stateOf).map(String))).toEqual(new Set(['true,notFlagged,,Archive']));
     expect(sandbox.graph.requests.filter(({ status }) => status === 429)).toEqual([]);
+  });
+
+  it('reads many listed messages at once, and undoes their move without naming them again', async () => {
+    const all = addMails(box(), 60);
+    const mails = [...all.filter((_, index) => index % 2 === 0), box().addMessage({ at: NOON - 5.5 * HOUR })];
+    const late = box().addMessage({ at: NOON + HOUR });
+    mails.splice(9, 0, late);
+    mails.push(...mails.splice(30, 1));
+    const message_ids = mails.map(referenceTo);
+    await mail('list_messages', { max_results: 100 });
+    sandbox.reset();
+    const { text } = await mail('organize_messages', { message_ids, move_to: 'archive' });
+    expect(box().messages.filter(({ folder }) => folder.displayName === 'Archive')).toHaveLength(32);
+    expect(mails.every(({ folder }) => folder.displayName === 'Archive')).toBe(true);
+    // The first, the last, and the one that lies outside their period.
+    expect(sandbox.graph.requests.filter(({ url }) => /\/messages\/[^/]+\?/.test(url))).toHaveLength(3);
+    const [undo] = text.match(/(?<=^To undo, give the same message_ids and ).*/m);
+    await mail('organize_messages', { message_ids, ...JSON.parse(undo) });
+    expect(mails.every(({ folder }) => folder.displayName === 'Inbox')).toBe(true);
+  });
+
+  it('marks a message and files it under a nested name in three round trips', async () => {
+    const [first, second] = addMails(box(), 2);
+    box().addMessage({ folder: 'Inbox/Money/Dues' });
+    await organize([first], { move_to: 'dues' });
+    sandbox.reset();
+    sandbox.graph.latencyMs = 200;
+    await organize([second], { is_read: true, move_to: 'dues' });
+    sandbox.graph.latencyMs = 0;
+    expect(second.folder.displayName).toBe('Dues');
+    expect(roundTripsInARow(sandbox.graph.requests)).toBeLessThanOrEqual(3);
   });
 
   it.each([

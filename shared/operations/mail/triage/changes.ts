@@ -1,11 +1,13 @@
 /** What `organize_messages` is asked to do, and what that means for one message. */
 import * as z from 'zod';
 import { removeInvisible } from '../../../lib/content/invisible.ts';
+import { instantOf } from '../../../lib/content/time-input.ts';
 import { invalidArguments } from '../../../lib/errors.ts';
 import { spelling } from '../../../mcp/kit/arguments.ts';
 import type { Arguments, Context } from '../../../mcp/kit/operation.ts';
 import { splitList, text } from '../../../mcp/kit/parameters.ts';
 import type { Message } from '../message.ts';
+import { type Flag, flagPatch } from './flag.ts';
 
 export interface TriageMessage extends Message {
   '@odata.etag'?: string;
@@ -14,7 +16,7 @@ export interface TriageMessage extends Message {
 
 export interface Changes {
   isRead?: boolean;
-  flag?: string;
+  flag?: Flag;
   addCategories: string[];
   removeCategories: string[];
   sendReceipts: boolean;
@@ -23,9 +25,10 @@ export interface Changes {
 }
 
 export const TRIAGE_FIELDS =
-  'id,subject,from,isRead,isDraft,isReadReceiptRequested,flag,categories,parentFolderId,conversationId';
+  'id,subject,from,isRead,isDraft,isReadReceiptRequested,flag,categories,parentFolderId,conversationId,receivedDateTime';
 
 const MAX_CATEGORY_LENGTH = 255;
+const SECOND_MS = 1000;
 const FLAG_WORDS = new Map(
   Object.entries({
     true: 'flagged',
@@ -45,6 +48,8 @@ export const changeInput = {
       z.enum(['flagged', 'complete', 'notFlagged']),
     )
     .optional(),
+  flagStart: text(100).optional(),
+  flagDue: text(100).optional(),
   addCategories: text(2000).optional(),
   removeCategories: text(2000).optional(),
   moveTo: text(2000, 'A folder').trim().optional(),
@@ -63,8 +68,26 @@ function categoriesIn(written = ''): string[] {
   return names.filter((name, index) => !includesCategory(names.slice(0, index), name));
 }
 
-export function readChanges({ nameOf }: Context, args: Arguments<typeof changeInput>): Changes {
-  const { unread, flag, moveTo, sendReceipts = false } = args;
+/** A date alone sets the flag too, and a due date of `none` removes the flag's dates. */
+function readFlag({ nameOf, timeZone }: Context, args: Arguments<typeof changeInput>): Flag | undefined {
+  const { flag: status = 'flagged', flagStart, flagDue } = args;
+  if (!flagStart && !flagDue) return args.flag && { status };
+  if (status === 'notFlagged') throw invalidArguments('A cleared flag takes no dates.');
+  const dropsDates = spelling(flagDue ?? '') === 'none';
+  const read = (written: string | undefined, key: string): number | undefined =>
+    written ? Math.floor(instantOf(written, timeZone, nameOf(key)) / SECOND_MS) * SECOND_MS : undefined;
+  return {
+    status,
+    start: read(flagStart, 'flagStart'),
+    due: dropsDates ? undefined : read(flagDue, 'flagDue'),
+    dropsDates,
+  };
+}
+
+export function readChanges(context: Context, args: Arguments<typeof changeInput>): Changes {
+  const { nameOf } = context;
+  const { unread, moveTo, sendReceipts = false } = args;
+  const flag = readFlag(context, args);
   if (unread !== undefined && unread === args.isRead) throw invalidArguments(`unread contradicts ${nameOf('isRead')}.`);
   const isRead = unread === undefined ? args.isRead : !unread;
   const [addCategories, removeCategories] = [categoriesIn(args.addCategories), categoriesIn(args.removeCategories)];
@@ -82,8 +105,6 @@ export function wouldSendReceipt(message: TriageMessage, { isRead }: Changes): b
   return isRead === true && !message.isRead && message.isReadReceiptRequested === true;
 }
 
-export const flagOf = ({ flag }: Message): string => flag?.flagStatus ?? 'notFlagged';
-
 /** The fields that still differ from what is wanted. Undefined when none does. */
 export function patchFor(message: TriageMessage, changes: Changes): object | undefined {
   const { isRead, flag, addCategories, removeCategories, sendReceipts } = changes;
@@ -91,9 +112,10 @@ export function patchFor(message: TriageMessage, changes: Changes): object | und
   const kept = before.filter((name) => !includesCategory(removeCategories, name));
   const added = addCategories.filter((name) => !includesCategory(before, name));
   const mayMark = sendReceipts || !wouldSendReceipt(message, changes);
+  const newFlag = flag && flagPatch(message, flag);
   const patch = {
     ...(isRead !== undefined && isRead !== message.isRead && mayMark && { isRead }),
-    ...(flag && flag !== flagOf(message) && { flag: { flagStatus: flag } }),
+    ...(newFlag && { flag: newFlag }),
     // Graph replaces the whole list.
     ...((added.length > 0 || kept.length < before.length) && { categories: [...kept, ...added] }),
   };

@@ -1,13 +1,17 @@
 import pLimit from 'p-limit';
+import { utcTimestamp } from '../../../lib/content/time.ts';
 import { Failure, invalidArguments } from '../../../lib/errors.ts';
 import { readAll } from '../../../lib/graph/paging.ts';
 import { literal, path, withQuery } from '../../../lib/graph/urls.ts';
 import type { Context } from '../../../mcp/kit/operation.ts';
 import { id, splitList } from '../../../mcp/kit/parameters.ts';
 import { orFailure } from '../../common/optional.ts';
+import { receivedAt } from '../message.ts';
 import { TRIAGE_FIELDS, type TriageMessage } from './changes.ts';
 
 export interface Chosen {
+  /** The ids and references as the caller wrote them. */
+  written: string[];
   messages: TriageMessage[];
   /** The ids of messages that were not named themselves, but belong to a named thread. */
   unnamed: Set<string>;
@@ -20,16 +24,42 @@ export const AT_ONCE = 4;
 
 export const MAX_NAMED = 100;
 const MAX_WITH_THREADS = 250;
+// Up to this many, reading each message by itself takes no more round trips than a list does.
+const MAX_READ_SINGLY = 2 * AT_ONCE;
+const LISTED_PER_NAMED = 10;
+const SECOND_MS = 1000;
 
 export function readForTriage({ graph }: Context, messageId: string): Promise<TriageMessage> {
   return graph.get(withQuery(path`/me/messages/${messageId}`, { $select: TRIAGE_FIELDS }));
 }
 
-async function readNamed(context: Context, written: string): Promise<TriageMessage> {
+async function readNamed(context: Context, written: string, known: TriageMessage[] = []): Promise<TriageMessage> {
   const ids = await context.openReference(written);
   if (ids && Object.keys(ids).join() !== 'messageId')
     throw new Failure('invalid_arguments', 'It is not the reference of a mail.');
-  return readForTriage(context, ids?.messageId ?? id().safeParse(written).data ?? '');
+  const messageId = ids?.messageId ?? id().safeParse(written).data ?? '';
+  return known.find((message) => message.id === messageId) ?? readForTriage(context, messageId);
+}
+
+/**
+ * Graph cannot filter on ids. Many ids usually come from one list in date order, so this reads the first and the last,
+ * and then lists the mail that arrived between those two. Whatever the list lacks is read by itself afterwards.
+ */
+async function readAround(context: Context, written: string[]): Promise<TriageMessage[]> {
+  const ends = await Promise.all([0, -1].map((at) => orFailure(readNamed(context, written.at(at) ?? ''))));
+  const [first, last] = ends.filter((end): end is TriageMessage => !(end instanceof Failure) && receivedAt(end) > 0);
+  if (!first || !last) return [];
+  const times = [first, last].map(receivedAt);
+  const [from, to] = [Math.min(...times), Math.max(...times) + SECOND_MS].map(utcTimestamp);
+  const folder = first.parentFolderId === last.parentFolderId && first.parentFolderId;
+  const limit = written.length * LISTED_PER_NAMED;
+  const target = withQuery(folder ? path`/me/mailFolders/${folder}/messages` : '/me/messages', {
+    $filter: `receivedDateTime ge ${from} and receivedDateTime lt ${to}`,
+    $select: TRIAGE_FIELDS,
+    $top: limit,
+  });
+  const listed = await orFailure(readAll<TriageMessage>(context.graph, target, { limit, maxRequests: 1 }));
+  return [first, last, ...(listed instanceof Failure ? [] : listed.rows)];
 }
 
 async function readThread({ graph }: Context, conversationId: string): Promise<TriageMessage[]> {
@@ -51,12 +81,16 @@ export async function readChosen(context: Context, list: string, wholeThreads: b
   const limit = pLimit(AT_ONCE);
   const byId = new Map<string, TriageMessage>();
   const missing = new Map<string, Failure>();
-  const named = await limit.map(written, async (one) => ({ one, found: await orFailure(readNamed(context, one)) }));
+  const known = written.length > MAX_READ_SINGLY ? await readAround(context, written) : [];
+  const named = await limit.map(written, async (one) => ({
+    one,
+    found: await orFailure(readNamed(context, one, known)),
+  }));
   for (const { one, found } of named) {
     if (found instanceof Failure) missing.set(one, found);
     else byId.set(found.id, found);
   }
-  if (!wholeThreads) return { messages: [...byId.values()], unnamed: new Set(), missing };
+  if (!wholeThreads) return { written, messages: [...byId.values()], unnamed: new Set(), missing };
 
   // An id that matches no message may be a conversation's id.
   const conversationIds = new Set([
@@ -81,5 +115,5 @@ export async function readChosen(context: Context, list: string, wholeThreads: b
       `These threads hold more than ${MAX_WITH_THREADS} messages. Nothing was changed; give fewer.`,
     );
   }
-  return { messages: [...byId.values()], unnamed, missing };
+  return { written, messages: [...byId.values()], unnamed, missing };
 }

@@ -9,7 +9,7 @@ import { entryText, joined, oneLine, plural } from '../../../mcp/kit/text.ts';
 import { orFailure } from '../../common/optional.ts';
 import { readDiscarded } from '../discarded.ts';
 import { type FolderTree, readFolderTree } from '../folder-tree.ts';
-import { comparable, folderIdOf, resolveFolder } from '../folders.ts';
+import { comparable, folderIdOf, resolveFolder, WELL_KNOWN_FOLDERS } from '../folders.ts';
 import { applyChanges } from './apply.ts';
 import { type Changes, changeInput, readChanges, type TriageMessage, wouldSendReceipt } from './changes.ts';
 import { AT_ONCE, readChosen } from './chosen-messages.ts';
@@ -40,12 +40,24 @@ function readChoice(
   return { list, wholeThreads: wholeThreads ?? Boolean(conversationId) };
 }
 
-async function destinationOf(context: Context, tree: FolderTree, written: string): Promise<string> {
+/** The folder to move to, with the tree that names every folder. */
+async function readDestination(context: Context, written: string): Promise<{ id: string; tree: FolderTree }> {
   const quoted = JSON.stringify(written.slice(0, 100));
   const ids = await context.openReference(written);
   if (ids && !ids.folderId) throw invalidArguments(`${quoted} is not the reference of a folder. Nothing was changed.`);
-  const folder = ids?.folderId ?? (await resolveFolder(context, written));
-  const found = await orFailure(folderIdOf(context, folder));
+  const reading = readFolderTree(context);
+  // The answer gives the destination's path, so a note on how the name was read would only repeat it.
+  const quiet = { ...context, note: () => undefined };
+  const resolving = ids?.folderId ? Promise.resolve(ids.folderId) : resolveFolder(quiet, written, reading);
+  const lookUp = async (folder: string): Promise<string | Failure> =>
+    !WELL_KNOWN_FOLDERS.has(folder) && (await reading).pathOf(folder) ? folder : orFailure(folderIdOf(context, folder));
+  const [tree, folder, found] = await Promise.all([
+    reading,
+    resolving,
+    resolving.then(lookUp),
+    // `mayHoldMail` needs this id, and finds it cached.
+    folderIdOf(context, 'outbox'),
+  ]);
   if (found instanceof Failure && found.code !== 'not_found') throw found;
   // A mailbox may lack Outlook's own Archive, and have a folder of that name in its place.
   const id =
@@ -53,7 +65,7 @@ async function destinationOf(context: Context, tree: FolderTree, written: string
   if (!id) throw new Failure('not_found', `This mailbox has no folder ${quoted}. create_folder makes one.`);
   if (!(await mayHoldMail(context, tree, id)))
     throw invalidArguments(`Mail cannot be moved to ${quoted}. Nothing was changed.`);
-  return id;
+  return { id, tree };
 }
 
 /** Asks the person to approve a change that mails someone, or that moves mail to Junk or Deleted Items. */
@@ -88,13 +100,14 @@ export const organizeMessages = defineOperation({
     const { moveTo } = args;
     const { list, wholeThreads } = readChoice(context, args);
     const asked = readChanges(context, args);
-    const [tree, discarded, sentFolder] = await Promise.all([
-      moveTo ? readFolderTree(context) : undefined,
+    const [chosen, target, discarded, sentFolder] = await Promise.all([
+      readChosen(context, list, wholeThreads),
+      moveTo ? readDestination(context, moveTo) : undefined,
       moveTo || wholeThreads ? readDiscarded(context) : undefined,
       moveTo && wholeThreads && folderIdOf(context, 'sentitems'),
     ]);
-    const destination = moveTo && tree ? await destinationOf(context, tree, moveTo) : undefined;
-    const { messages, unnamed, missing } = await readChosen(context, list, wholeThreads);
+    const { id: destination, tree } = target ?? {};
+    const { messages, unnamed, missing } = chosen;
     const [firstFailure] = missing.values();
     if (firstFailure && missing.size === 1 && messages.length === 0) throw firstFailure;
     const namedFolders = new Set(messages.filter(({ id }) => !unnamed.has(id)).map((named) => named.parentFolderId));
@@ -121,7 +134,7 @@ export const organizeMessages = defineOperation({
 
     const writing = { ...context, graph: context.graph.until(context.graph.deadline - TIME_TO_ANSWER_MS) };
     const outcomes = await pLimit(AT_ONCE).map(plans, ([message, changes]) => applyChanges(writing, message, changes));
-    const entries = report(context, outcomes, missing, tree);
+    const entries = report(context, outcomes, chosen, tree);
     const failure = outcomes.every((outcome) => outcome.failure) && (outcomes[0]?.failure ?? firstFailure);
     if (!failure) return { entries };
     // No message was finished, so the call has failed. It still says which steps were taken.

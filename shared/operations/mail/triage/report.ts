@@ -1,18 +1,18 @@
 /** Reports what happened to each message, by comparing Graph's copies of it from before and after. */
+import { utcTimestamp } from '../../../lib/content/time.ts';
 import { momentText } from '../../../lib/content/time-bounds.ts';
-import type { Failure } from '../../../lib/errors.ts';
 import type { Context, TextEntry } from '../../../mcp/kit/operation.ts';
 import { joined, oneLine, plural } from '../../../mcp/kit/text.ts';
-import { instantAt } from '../../calendar/event.ts';
 import type { FolderTree } from '../folder-tree.ts';
 import type { TriageOutcome } from './apply.ts';
-import { flagOf, includesCategory, wouldSendReceipt } from './changes.ts';
-import { MAX_NAMED } from './chosen-messages.ts';
+import { includesCategory, wouldSendReceipt } from './changes.ts';
+import { type Chosen, MAX_NAMED } from './chosen-messages.ts';
+import { flagOf, isSameFlag } from './flag.ts';
 
 interface Effect {
   done: string;
-  /** The argument of `organize_messages` that takes it back, and its value. */
-  undo?: [argument: string, value: unknown];
+  /** The arguments of `organize_messages` that take it back. */
+  undo?: Record<string, unknown>;
 }
 
 const SUBJECT_LENGTH = 60;
@@ -23,15 +23,16 @@ const FLAG_TEXTS: Record<string, string> = {
   notFlagged: 'flag cleared',
 };
 
-/** Says which dates a changed flag has lost, since no argument can put them back. */
-function flagText({ timeZone, note }: Context, { before, after }: TriageOutcome): string {
-  const lost = (['start', 'due'] as const).flatMap((name) => {
-    const time = before.flag?.[`${name}DateTime`];
-    return time && !after.flag?.[`${name}DateTime`] ? `${name} ${momentText(instantAt(time), timeZone)}` : [];
-  });
-  if (lost.length > 0)
-    note(`Undoing restores a flag but not its dates (given in ${timeZone}). Set them again in Outlook.`);
-  return joined(', ', FLAG_TEXTS[flagOf(after)], lost.length > 0 && `dates lost (${lost.join(', ')})`);
+function flagEffect({ timeZone }: Context, outcome: TriageOutcome): Effect | false {
+  const [before, after] = [flagOf(outcome.before), flagOf(outcome.after)];
+  if (isSameFlag(before, after)) return false;
+  const due = after.due !== undefined && `due ${momentText(after.due, timeZone)} ${timeZone}`;
+  const [flagStart, flagDue] = [before.start, before.due].map((instant) => instant && utcTimestamp(instant));
+  const gainedDates = before.status !== 'notFlagged' && after.start !== undefined;
+  return {
+    done: joined(', ', FLAG_TEXTS[after.status], due),
+    undo: { flag: before.status, flagStart, flagDue: flagDue ?? (gainedDates ? 'none' : undefined) },
+  };
 }
 
 function effectsOf(context: Context, tree: FolderTree | undefined, outcome: TriageOutcome): Effect[] {
@@ -47,41 +48,48 @@ function effectsOf(context: Context, tree: FolderTree | undefined, outcome: Tria
     ? joined(', ', 'marked read', wouldSendReceipt(before, changes) && 'read receipt sent')
     : 'marked unread';
   const effects: (Effect | false)[] = [
-    after.isRead !== before.isRead && { done: marked, undo: ['isRead', before.isRead] },
-    flagOf(after) !== flagOf(before) && { done: flagText(context, outcome), undo: ['flag', flagOf(before)] },
-    added.length > 0 && { done: `added ${JSON.stringify(added)}`, undo: ['removeCategories', added] },
-    removed.length > 0 && { done: `removed ${JSON.stringify(removed)}`, undo: ['addCategories', removed] },
+    after.isRead !== before.isRead && { done: marked, undo: { isRead: before.isRead } },
+    changes.flag !== undefined && flagEffect(context, outcome),
+    added.length > 0 && { done: `added ${JSON.stringify(added)}`, undo: { removeCategories: added } },
+    removed.length > 0 && { done: `removed ${JSON.stringify(removed)}`, undo: { addCategories: removed } },
     after.parentFolderId !== folderId && {
       done: joined(' from ', 'moved', origin && JSON.stringify(oneLine(origin))),
-      undo: origin ? ['moveTo', context.reference({ folderId })] : undefined,
+      undo: origin ? { moveTo: context.reference({ folderId }) } : undefined,
     },
   ];
   return effects.filter((effect) => effect !== false);
 }
 
-/** One call for each group of messages that the same arguments restore. */
-function undoEntries({ nameOf }: Context, rows: { reference: string; effects: Effect[] }[]): TextEntry[] {
+/**
+ * One call for each group of messages that the same arguments restore. A group that is exactly the references in
+ * `given` is not spelled out again.
+ */
+function undoEntries(
+  { nameOf }: Context,
+  rows: { reference: string; effects: Effect[] }[],
+  given: string[],
+): TextEntry[] {
   const groups = new Map<string, string[]>();
   for (const { reference, effects } of rows) {
-    const pairs = effects.flatMap(({ undo }) => (undo ? [[nameOf(undo[0]), undo[1]]] : []));
-    const key = JSON.stringify(pairs);
+    const pairs = effects.flatMap(({ undo = {} }) => Object.entries(undo));
+    const key = JSON.stringify(Object.fromEntries(pairs.map(([name, value]) => [nameOf(name), value])));
     if (pairs.length > 0) groups.set(key, [...(groups.get(key) ?? []), reference]);
   }
-  return [...groups].flatMap(([pairs, references]) =>
+  return [...groups].flatMap(([undo, references]) => {
+    if (references.join() === given.join())
+      return { head: `To undo, give the same ${nameOf('messageIds')} and ${undo}` };
     // Whole threads can hold more messages than one call may name.
-    Array.from({ length: Math.ceil(references.length / MAX_NAMED) }, (_, index) => {
+    return Array.from({ length: Math.ceil(references.length / MAX_NAMED) }, (_, index) => {
       const named = references.slice(index * MAX_NAMED, (index + 1) * MAX_NAMED).join();
-      return {
-        head: `To undo: ${JSON.stringify({ [nameOf('messageIds')]: named, ...Object.fromEntries(JSON.parse(pairs)) })}`,
-      };
-    }),
-  );
+      return { head: `To undo: ${JSON.stringify({ [nameOf('messageIds')]: named, ...JSON.parse(undo) })}` };
+    });
+  });
 }
 
 export function report(
   context: Context,
   outcomes: TriageOutcome[],
-  missing: Map<string, Failure>,
+  { written, missing }: Chosen,
   tree?: FolderTree,
 ): TextEntry[] {
   const rows = outcomes.map((outcome) => {
@@ -112,7 +120,7 @@ export function report(
   const changed = rows.filter(({ effects }) => effects.length > 0).length;
   const destination = tree?.pathOf(outcomes.find(({ changes }) => changes.destination)?.changes.destination);
   const summary = `Changed ${changed} of ${plural(rows.length + missing.size, 'message')}.`;
-  // The way back names every message, so one line can say what happened to many that all fared alike.
+  // The way back covers every message, so one line can say what happened to many that all fared alike.
   const isUniform =
     rows.length > MAX_LISTED_ALIKE &&
     failed === 0 &&
@@ -120,7 +128,7 @@ export function report(
   return [
     { head: joined(' ', summary, destination && `The destination is ${JSON.stringify(oneLine(destination))}.`) },
     // A very long answer is cut at its end, and the way back must not be lost.
-    ...undoEntries(context, rows),
+    ...undoEntries(context, rows, isUniform ? written : []),
     ...(isUniform ? [{ head: `Each of those: ${rows[0]?.said}.` }] : rows.map(({ entry }) => entry)),
     ...[...missing].map(([written, { message }]) => ({
       head: `${JSON.stringify(written.slice(0, 200))} failed: ${message}`,

@@ -1,4 +1,4 @@
-import { AWAITED, CLOSING_OFFER, FOOTER, RULES, SET_PHRASES, type Strength, URGENT } from './requests/rules.ts';
+import { AWAITED, CLOSING_OFFER, FOOTER, HINT, RULES, SET_PHRASES, type Strength, URGENT } from './requests/rules.ts';
 
 export type { Strength };
 
@@ -16,15 +16,28 @@ const WRAPPED_LINE = /(?<=[a-z,]) ?\r?\n(?=[a-z])/g;
 const MAX_TEXT_LENGTH = 20_000;
 const MAX_SENTENCE_LENGTH = 1000;
 
-/** How much one sentence needs an answer. Undefined when it asks for nothing. */
-export function requestStrength(sentence: string): Strength | undefined {
+function plainForm(sentence: string): string {
   const plain = sentence.slice(-MAX_SENTENCE_LENGTH).toLowerCase().replaceAll('’', "'").replace(/\s+/g, ' ');
-  const text = plain.replace(LINK, 'link').replace(SET_PHRASES, '~').trim();
+  return plain.replace(LINK, 'link').replace(SET_PHRASES, '~').trim();
+}
+
+const sentencesOf = (text: string | null | undefined): string[] =>
+  (text ?? '').slice(0, MAX_TEXT_LENGTH).replace(WRAPPED_LINE, ' ').split(SENTENCE_END);
+
+/** In "Review the draft and let me know if you have any questions", what stands before the offer is still a request. */
+function strengthOfOffer(text: string): Strength | undefined {
+  const beforeOffer = /^(.*)(?: and |; )/.exec(text.slice(0, text.search(CLOSING_OFFER)))?.[1];
+  return (beforeOffer ? requestStrength(beforeOffer) : undefined) ?? (/\b(?:me|know)\b/.test(text) ? 1 : undefined);
+}
+
+/** How much one sentence needs an answer. Undefined when it asks for nothing. */
+function requestStrength(sentence: string): Strength | undefined {
+  const text = plainForm(sentence);
   const rule = RULES.find(({ pattern }) => pattern.test(text));
   if (!rule) return undefined;
   if (!text.includes('?') && rule.strength < 4) {
     if (FOOTER.test(text)) return undefined;
-    if (CLOSING_OFFER.test(text)) return /\b(?:me|know)\b/.test(text) ? 1 : undefined;
+    if (CLOSING_OFFER.test(text)) return strengthOfOffer(text);
   }
   if (URGENT.test(text)) return 4;
   return rule.strength === 1 && AWAITED.test(text) ? 2 : rule.strength;
@@ -35,9 +48,8 @@ export function requestStrength(sentence: string): Strength | undefined {
  * words, without quote or signature. A subject counts unless it was inherited by a reply or a forward.
  */
 export function findRequest(text: string | null | undefined, subject?: string | null): FoundRequest | undefined {
-  const sentences = (text ?? '').slice(0, MAX_TEXT_LENGTH).replace(WRAPPED_LINE, ' ').split(SENTENCE_END);
   let found: FoundRequest | undefined;
-  for (const sentence of sentences) {
+  for (const sentence of sentencesOf(text)) {
     const strength = requestStrength(sentence);
     if (strength && strength > (found?.strength ?? 0)) found = { strength, sentence: sentence.trim() };
   }
@@ -48,4 +60,15 @@ export function findRequest(text: string | null | undefined, subject?: string | 
   return strength >= 3 && strength > (found?.strength ?? 0)
     ? { strength, sentence: found?.sentence ?? subject }
     : found;
+}
+
+/** Like `findRequest`, but a mail without a request counts with the least strength if it hints at one. */
+export function findRequestOrHint(text: string, subject?: string | null): FoundRequest | undefined {
+  const request = findRequest(text, subject);
+  if (request) return request;
+  const hint = sentencesOf(text).find((sentence) => {
+    const plain = plainForm(sentence);
+    return HINT.test(plain) && !FOOTER.test(plain) && !CLOSING_OFFER.test(plain);
+  });
+  return hint === undefined ? undefined : { strength: 1, sentence: hint.trim() };
 }

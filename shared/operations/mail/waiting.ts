@@ -61,6 +61,10 @@ function waitingKey(message: Unanswered): WaitingKey {
   return [band * 100 + Number(waitingOn === 'them') * 10 - strength, receivedAt(message), crc32(message.id)];
 }
 
+/** Whether it asks for more than a routine notice does, and of the user or the person whom the user wrote to. */
+export const needsAnswer = ({ waitingOn, strength }: Judgement): boolean =>
+  waitingOn !== 'a group' && strength > ROUTINE;
+
 /** Among equals, whoever has waited longest comes first. */
 export const BY_NEED: Keyset<Unanswered, WaitingKey> = {
   keyOf: waitingKey,
@@ -70,9 +74,9 @@ export const BY_NEED: Keyset<Unanswered, WaitingKey> = {
 type Judged = Pick<Unanswered, 'strength' | 'sentence' | 'bodyPreview' | 'newPart'> & { closes: boolean };
 
 async function judge(context: Context, { body, subject, flag, importance }: Message): Promise<Judged> {
-  const { findRequest } = await import('../../lib/content/requests.ts');
+  const { findRequestOrHint } = await import('../../lib/content/requests.ts');
   const text = await newPartOf(context, body, MAX_NEW_PART_LENGTH);
-  const request = findRequest(text, subject);
+  const request = findRequestOrHint(text, subject);
   const isFlagged = flag?.flagStatus === 'flagged';
   const isMarked = isFlagged || importance === 'high';
   return {

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { findRequest } from '../../../shared/lib/content/requests.ts';
+import { findRequest, findRequestOrHint } from '../../../shared/lib/content/requests.ts';
 
 const SENTENCES = {
   4: [
@@ -14,6 +14,8 @@ const SENTENCES = {
     'Which berth is free?',
     'Could you look at the draft.',
     'Let me know what suits.',
+    'Let me know if you have any changes.',
+    'Bo - what do you think',
     'Please confirm the date.',
     'I would welcome your comments.',
     'Kannst du morgen kommen',
@@ -27,10 +29,14 @@ const SENTENCES = {
     'I need you to sign the form.',
     'Please move the van by Friday.',
     '資料を送ってください。',
+    'Please reverse deal 4411.',
+    'Bitte schicken Sie den Plan.',
+    'Please review the draft and call me if you have any questions.',
   ],
   1: [
     'Please use berth 4.',
     'Remember to bring boots.',
+    'Please keep to five knots.',
     'Let me know if you have any questions.',
     'Bitte Liegeplatz 4 benutzen.',
     'Brug venligst kaj 4.',
@@ -71,5 +77,20 @@ describe('findRequest', () => {
     expect(findRequest('Please use berth 4.', 'URGENT: berth')?.strength).toBe(4);
     expect(findRequest('Done.', 'RE: Invoice 12 for approval')).toBeUndefined();
     expect(findRequest('Done.', 'Update on the order')).toBeUndefined();
+  });
+});
+
+describe('findRequestOrHint', () => {
+  it.each(['We need a fourth.', 'This needs to be signed.', 'Maybe we could move it.'])(
+    'takes %j as a hint',
+    (hint) => {
+      expect(findRequest(hint)).toBeUndefined();
+      expect(findRequestOrHint(`The hull is done. ${hint}`)).toEqual({ strength: 1, sentence: hint });
+      expect(findRequestOrHint(`${hint} Call the yard.`)?.sentence).toBe('Call the yard.');
+    },
+  );
+
+  it('finds no hint in a report or a footer', () => {
+    expect(findRequestOrHint('The hull is done. If you want to unsubscribe, go to our site.')).toBeUndefined();
   });
 });

@@ -21,9 +21,12 @@ const PLEASE =
   'please|pls|plz|kindly|bitte|venligst|vennligst|vänligen|por favor|veuillez|merci de|s.il (?:vous|te) pla[iî]t|svp|per favore|si prega|graag|alsjeblieft|alstublieft|proszę|prosím|пожалуйста|прошу';
 const REPLY_VERBS = 'confirm|reply|respond|advise|answer|rsvp|tell (?:me|us)|clarify|decide|get back';
 const TASK_VERBS =
-  'send|forward|call|phone|ring|e-?mail|review|check|look|take a (?:look|moment|minute)|have a look|prepare|draft|update|fix|handle|schedule|set up|arrange|book|print|sign|submit|provide|complete|fill|return|resend|add|put|pay|give|get|join|come|meet|discuss|help|ask|talk|follow up|comment|share|make|change|work|coordinate|order|process|upload|attend';
+  'send|forward|call|phone|ring|e-?mail|review|check|look|take a (?:look|moment|minute)|have a look|prepare|draft|update|fix|handle|schedule|set up|arrange|book|print|sign|submit|provide|complete|fill|return|resend|add|put|pay|give|get|join|come|meet|discuss|help|ask|talk|follow up|comment|share|make|change|work|coordinate|order|process|upload|attend|fax|delete|remove|cancel|verify|pass|let \\w+ know|keep (?:me|us) (?:posted|informed)|find out|figure out|go ahead|hold off|take care of';
 const NOTICE_VERBS =
   "use|visit|contact|try|remember to|be sure|make sure|don't forget|bring|see me|register|reserve|count me|drop|stop by|tell";
+// After "please" these verbs tell the reader how things are done here, and nobody waits to hear back.
+const PLEASE_NOTICE = `please,? (?:${NOTICE_VERBS}|keep|allow|be|park|refer|do not|don't|avoid|ensure|observe|follow|wear|enjoy|remember|consider|direct|go to|log|stay|proceed)`;
+const USE_ELSEWHERE = '(?:be)?nutzen|verwenden|beachten|bru[gk]|benyt|använd|use el|use la|utili[csz]\\w+|gebruik';
 const WE = '(?:i|we)';
 const WOULD = "(?:'d| would)(?: also| really| very much| greatly)?";
 
@@ -53,7 +56,7 @@ export const FOOTER = words(
 
 /** An offer of help that closes a message. It asks for nothing unless the reader has a need. */
 export const CLOSING_OFFER = words(
-  '(?:if|should) (?:you|there)(?: should)? (?:have|are|is|need|require) (?:any|further|more|additional|questions|anything)',
+  '(?:if|should) (?:you|there)(?: should)? (?:have|are|is|need|require) (?:any(?! (?:comments|changes|edits|objections|interest|time))|further|more|additional|questions|anything)',
   'with any (?:further )?questions',
   "(?:do not|don't) hesitate",
   'feel free',
@@ -97,6 +100,7 @@ export const RULES: { name: string; strength: Strength; pattern: RegExp }[] = [
     pattern: words(
       '(?:can|could|would|will) (?:you|u|someone|somebody|anyone|one of you|either of you)',
       `${CLAUSE_START}(?:(?:can|could|shall|should|may) ${WE}|(?:do|did|are|have|were) you|is (?:there|it possible)|any chance|how about|what about|why don't)`,
+      '^(?:(?:\\w+ ?[,-] ?)|and |so |also )?(?:(?:what|where|when|who|why|how)(?: \\w+)? (?:do|does|did|is|are|should|can|will|would) (?:you|we|i)|(?:is|does|will|would) (?:this|that|it) (?:ok|okay|work|look|sound|make sense|still)|any (?:thoughts|ideas?|news|word|updates?|suggestions|interest))',
       `${WE}(?: was| were| am|'m)? (?:wonder(?:ing|ed)?|hoping) (?:if|whether|you|that you)|(?:wants?|need) to know (?:if|whether|when|what)`,
       'k[aö]nn(?:t?en|t?est|st) (?:sie|du)|kan du|pou(?:vez|rriez)-vous|peux-tu|podrías?|kun je|kunt u',
     ),
@@ -134,10 +138,30 @@ export const RULES: { name: string; strength: Strength; pattern: RegExp }[] = [
     ),
   },
   { name: 'commands a task', strength: 2, pattern: command(`(?:${TASK_VERBS})(?! (?:sure|forward))`) },
-  { name: 'gives an instruction', strength: 1, pattern: words(`(?<!to )(?:${PLEASE})`) },
+  {
+    name: 'says please, and gives no notice',
+    strength: 2,
+    pattern: new RegExp(
+      `^(?!.*${words(PLEASE_NOTICE, USE_ELSEWHERE).source}).*${words(`(?<!to )(?:${PLEASE})`).source}`,
+    ),
+  },
   { name: 'gives an instruction in Japanese or Chinese', strength: 2, pattern: /ください|お願い|请|請/ },
+  { name: 'gives a notice', strength: 1, pattern: words(`(?<!to )(?:${PLEASE})`) },
   { name: 'commands a routine step', strength: 1, pattern: command(NOTICE_VERBS) },
 ];
+
+/**
+ * People often ask without asking, as in "We need a fourth" or "This should be changed". Such a sentence is as often a
+ * mere remark, so it counts only in a mail that has no plainer request, and with the least strength.
+ */
+export const HINT = words(
+  "(?:we|you|someone|somebody|everyone)(?: \\w+)?(?:'ll| will)? (?:needs?|should(?! have))|you (?:must|ought to|have to)",
+  "i(?:'ll| will| also| still| really| just)? need|^need|needs to be",
+  `${WE}(?: would)? recommend|${WE}(?: am| are|'m|'re) (?:looking for|interested in|requesting)|would like (?:you|us)`,
+  '(?:maybe|perhaps|hopefully|i think|i thought|i hope|hope) (?:we|you) (?:can|could|will|would)',
+  "if (?:you(?:'re| are) (?:interested|available|free|around|ok)|you (?:can|agree|get a chance|have (?:time|a (?:chance|minute|moment)))|(?:this|that|it) (?:works|is ok))",
+  'thanks?(?: you)? in advance|your call|up to you|wondering',
+);
 
 /** These words raise any request to the greatest strength. */
 export const URGENT = words(

@@ -21,10 +21,21 @@ export interface StoredAttachment {
 
 const MAX_ATTACHMENTS = 1000;
 
+/** Inline pictures, such as a signature's logo, count only where there is nothing else. */
+function onlyAttachment(all: Attachment[]): Attachment {
+  const files = all.filter(({ isInline }) => !isInline);
+  const candidates = files.length > 0 ? files : all;
+  const [only, another] = candidates;
+  if (!only) throw new Failure('not_found', 'The item has no attachment.');
+  if (!another) return only;
+  throw invalidArguments(`Give the name of one attachment: ${someNames(candidates.map(({ name }) => name ?? ''))}.`);
+}
+
 /** A whole name comes first, then a name without its extension, then any part of a name. */
-async function attachmentNamed(context: Context, item: string, written: string): Promise<Attachment> {
+async function attachmentNamed(context: Context, item: string, written?: string): Promise<Attachment> {
   const target = withQuery(`${item}/attachments`, { $select: ATTACHMENT_FIELDS });
   const { rows } = await readAll<Attachment>(context.graph, target, { limit: MAX_ATTACHMENTS });
+  if (written === undefined) return onlyAttachment(rows);
   const wanted = comparableName(written);
   const tests: ((attachment: Attachment) => boolean)[] = [
     ({ id, name }) => id === written || comparableName(name) === wanted,
@@ -39,13 +50,14 @@ async function attachmentNamed(context: Context, item: string, written: string):
   throw new Failure('not_found', `No attachment is called ${quoted}. The item has ${names || 'none'}.`);
 }
 
-/** `item` is the path of a message or an event. `written` is an attachment's id or name. */
-export async function findAttachment(context: Context, item: string, written: string): Promise<StoredAttachment> {
-  const attachment = SURELY_AN_ID.test(written)
-    ? await context.graph.get<Attachment>(
-        withQuery(item + path`/attachments/${written}`, { $select: ATTACHMENT_FIELDS }),
-      )
-    : await attachmentNamed(context, item, written);
+/** `item` is the path of a message or an event. `written` is an attachment's id or name, or absent for the only one. */
+export async function findAttachment(context: Context, item: string, written?: string): Promise<StoredAttachment> {
+  const attachment =
+    written && SURELY_AN_ID.test(written)
+      ? await context.graph.get<Attachment>(
+          withQuery(item + path`/attachments/${written}`, { $select: ATTACHMENT_FIELDS }),
+        )
+      : await attachmentNamed(context, item, written);
   return storedAttachment(context, item, attachment);
 }
 

@@ -7,6 +7,8 @@ export interface TreeFolder {
   id: string;
   displayName?: string;
   parentFolderId?: string;
+  totalItemCount?: number;
+  unreadItemCount?: number;
 }
 
 export interface FolderTree {
@@ -20,9 +22,11 @@ export interface FolderTree {
 const MAX_FOLDERS = 10_000;
 
 /** Every folder of the mailbox. Graph's folder list gives one level at a time, but a delta query gives all of them. */
-export async function readFolderTree({ graph, mailbox }: Context): Promise<FolderTree> {
-  const target = withQuery(`${mailbox}/mailFolders/delta`, { $select: 'displayName,parentFolderId' });
-  const options = { limit: MAX_FOLDERS, prefer: ['odata.maxpagesize=500'] };
+export async function readFolderTree({ graph, mailbox }: Context, { maxRequests = 50 } = {}): Promise<FolderTree> {
+  const target = withQuery(`${mailbox}/mailFolders/delta`, {
+    $select: 'displayName,parentFolderId,totalItemCount,unreadItemCount',
+  });
+  const options = { limit: MAX_FOLDERS, maxRequests, prefer: ['odata.maxpagesize=500'] };
   const { rows: folders, complete, reason } = await readAll<TreeFolder>(graph, target, options);
   if (!complete) throw new Failure('upstream', reason ?? `The mailbox has more than ${folders.length} folders.`);
   const byId = new Map(folders.map((folder) => [folder.id, folder]));

@@ -14,7 +14,7 @@ export const getAttachment = defineOperation({
   scopes: ['Mail.Read'],
   hints: READS_GRAPH,
   sharable: true,
-  input: { messageId: id(), attachmentId: id('Id or file name'), ...filePartInput },
+  input: { messageId: id(), attachmentId: id('Id or file name, if the mail has several').optional(), ...filePartInput },
   example: { attachmentId: SOME.mailAttachment },
   async run({ messageId, attachmentId, ...part }, context) {
     const stored = await findAttachment(context, context.mailbox + path`/messages/${messageId}`, attachmentId);

@@ -5,8 +5,7 @@ import { answerList, bodyFields, cutNotice, excerpt, type View } from '../../mcp
 import { type Context, defineOperation, READS_GRAPH } from '../../mcp/kit/operation.ts';
 import { id, pageSize } from '../../mcp/kit/parameters.ts';
 import { SOME } from '../../mcp/kit/placeholders.ts';
-import { joined, labelled } from '../../mcp/kit/text.ts';
-import { addressText, recipientsText } from '../common/addresses.ts';
+import { joined } from '../../mcp/kit/text.ts';
 import { orFailure } from '../common/optional.ts';
 import { readBodies } from './bodies.ts';
 import { conversationIdOf } from './conversation-id.ts';
@@ -16,6 +15,7 @@ import { visiblePreview } from './previews.ts';
 import { unwrappedRowText } from './protected-mail.ts';
 import { readShownBody } from './shown-body.ts';
 import { readSorted } from './sorted-messages.ts';
+import { threadHeaders } from './thread-headers.ts';
 
 /** A message with the text to show for it. `trimmed` says that repeated quotes or signatures were left out. */
 type ThreadMessage = Message & { shown?: { text: string; trimmed?: boolean } };
@@ -28,8 +28,6 @@ const MAX_COMPARED_LENGTH = 100_000;
 const PAGE_TOKENS = 20_000;
 // Each signed mail takes requests of its own, so a page opens only so many.
 const MAX_UNWRAPPED = 5;
-
-const topic = ({ subject }: Message): string => (subject ?? '').replace(/^(\w{2,3}: ?)+/, '');
 
 /** Converts the bodies oldest first, and stops where the page is full. Text leaves out what an earlier message showed. */
 async function withShownText(context: Context, thread: Message[]): Promise<ThreadMessage[]> {
@@ -71,6 +69,7 @@ async function withShownText(context: Context, thread: Message[]): Promise<Threa
 }
 
 function threadView(context: Context, thread: Message[]): View<ThreadMessage> {
+  const headers = threadHeaders(context.output.asText ? thread : []);
   const bodyData = ({ shown }: ThreadMessage): object => ({
     ...bodyFields(excerpt(context, shown?.text ?? '', MAX_BODY_LENGTH)),
     ...(!shown && { body: null }),
@@ -81,20 +80,11 @@ function threadView(context: Context, thread: Message[]): View<ThreadMessage> {
     text(message) {
       const { text = '', trimmed = false } = message.shown ?? {};
       const body = excerpt(context, text, MAX_BODY_LENGTH);
-      const before = thread[thread.indexOf(message) - 1];
-      const header = labelled({
-        Subject: (!before || topic(before) !== topic(message)) && message.subject,
-        From: addressText(message.from?.emailAddress),
-        To: recipientsText(message.toRecipients),
-        Cc: recipientsText(message.ccRecipients),
-        Where: message.location?.displayName,
-        Categories: message.categories?.join(', '),
-      });
       if (trimmed) context.note('Repeated quotes and signatures are left out; get_message shows a message whole.');
       // `get_message` reads the untrimmed text, so it must start at 0 rather than at an offset into the trimmed one.
       const rest = trimmed && body.nextOffset ? { ...body, nextOffset: 0 } : body;
       return [
-        { head: messageHead(context, message), quoted: joined('\n', header, body.text) },
+        { head: messageHead(context, message), quoted: joined('\n', headers.get(message), body.text) },
         ...cutNotice(rest, 'Use get_message'),
       ];
     },
@@ -131,7 +121,7 @@ export const getConversation = defineOperation({
   hints: READS_GRAPH,
   paged: true,
   sharable: true,
-  referenceKeys: { conversationId: ['messageId'] },
+  fromMail: { conversationId: conversationIdOf },
   input: { conversationId: id().optional(), messageId: id().optional(), pageSize: pageSize(50, 500) },
   example: { messageId: SOME.mail },
   async run({ conversationId: given, messageId, pageSize: size }, context) {
@@ -148,13 +138,18 @@ export const getConversation = defineOperation({
     ]);
     const earlier = previous && context.output.asText ? [previous] : [];
     const marked = [...earlier, ...rows].map((row) => markDiscarded(discarded, row));
-    const thread = await withShownText(context, marked);
+    const thread = (await withShownText(context, marked)).slice(earlier.length);
     const link = context.output.asText && rows.at(-1)?.webLink;
     return answerList(context, {
-      page: { rows: thread.slice(earlier.length), after },
+      page: { rows: thread, after },
       view: threadView(context, thread),
       echo: { conversationId },
-      heading: joined(' ', `Conversation, oldest first: id, time (${context.timeZone}).`, link && `Link: ${link}`),
+      heading: joined(
+        ' ',
+        `Oldest first, times in ${context.timeZone}.`,
+        thread.length > 1 && 'To and Cc show when the people change.',
+        link && `Link: ${link}`,
+      ),
       empty: 'No message has that id or conversation id.',
     });
   },

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { DAY_MS, shortTime, utcTimestamp } from '../../lib/content/time.ts';
 import { Failure } from '../../lib/errors.ts';
 import { type Page, pageAfterKey, resumedState } from '../../lib/graph/paging.ts';
-import { answerList, type View } from '../../mcp/kit/answers.ts';
+import { answerList, type ListView } from '../../mcp/kit/answers.ts';
 import { type Context, defineOperation, READS_GRAPH } from '../../mcp/kit/operation.ts';
 import { pageSize } from '../../mcp/kit/parameters.ts';
 import { joined, oneLine } from '../../mcp/kit/text.ts';
@@ -10,7 +10,7 @@ import { addressText } from '../common/addresses.ts';
 import { orFailure } from '../common/optional.ts';
 import { messageHead, messageJson, messageLine, messageSummary } from './message.ts';
 import { periodInput, readMailPeriod, storedPeriod } from './parameters.ts';
-import { BY_NEED, findWaiting, type Unanswered } from './waiting.ts';
+import { BY_NEED, findWaiting, needsAnswer, type Unanswered } from './waiting.ts';
 import type { UnansweredChat } from './waiting-chats.ts';
 import { filterInput, waitingFilter } from './waiting-filter.ts';
 
@@ -18,6 +18,8 @@ type Row = Unanswered | UnansweredChat;
 
 const USUAL_DAYS = 14;
 const SENTENCE_LENGTH = 140;
+// A few rows cost no more than the cursor that would lead to them.
+const MAX_UNFOLDED = 3;
 
 const input = {
   ...periodInput,
@@ -27,7 +29,7 @@ const input = {
 
 const cursorState = storedPeriod.extend({ last: z.tuple([z.number(), z.number(), z.number()]).optional() });
 
-function unansweredView(context: Context): View<Row> {
+function unansweredView(context: Context): ListView<Row> {
   const judgement = ({ waitingOn, asks, sentence, bodyPreview }: Row): object => ({
     waitingOn,
     asks,
@@ -46,21 +48,37 @@ function unansweredView(context: Context): View<Row> {
     json: (row) => ('chatId' in row ? chatJson(row) : { ...messageJson(context, row), ...judgement(row) }),
     summary: (row) =>
       'chatId' in row ? chatJson(row) : { ...messageSummary(withoutProvenance, row), ...judgement(row) },
+    group: ({ waitingOn, asks }) => `# ${joined(', ', `waiting on ${waitingOn}`, asks && 'asks')}`,
     text(row) {
-      const turn = joined(', ', `waiting on ${row.waitingOn}`, row.asks && 'asks');
       if (!('chatId' in row)) {
         const quoted = row.sentence
           ? messageLine(context, { ...row, bodyPreview: row.sentence }, SENTENCE_LENGTH)
           : messageLine(context, row);
-        return { head: `${messageHead(context, row)}, ${turn}`, quoted };
+        return { head: messageHead(context, row), quoted };
       }
       const reference = context.reference({ chatId: row.chatId, messageId: row.id });
       return {
-        head: `${reference} ${shortTime(row.receivedDateTime, context.timeZone)} Teams chat, ${turn}`,
+        head: `${reference} ${shortTime(row.receivedDateTime, context.timeZone)} Teams chat`,
         quoted: joined(' | ', oneLine(addressText(row.from?.emailAddress)), oneLine(row.sentence, SENTENCE_LENGTH)),
       };
     },
   };
+}
+
+/** What a first page of text leaves to the cursor: the rows that need no answer, if there are many, and by kind. */
+function foldedRows(found: Row[]): { count: number; text: string } | undefined {
+  const rest = found.filter((row) => !needsAnswer(row));
+  if (rest.length <= MAX_UNFOLDED || rest.length === found.length) return undefined;
+  const toGroup = rest.filter(({ waitingOn }) => waitingOn === 'a group').length;
+  const silent = rest.filter(({ asks }) => !asks).length;
+  const notices = rest.length - toGroup - silent;
+  const text = joined(
+    ', ',
+    notices && `${notices} with only a notice or a hint`,
+    silent && `${silent} asking nothing`,
+    toGroup && `${toGroup} asking a group`,
+  );
+  return { count: rest.length, text };
 }
 
 async function readChats(
@@ -102,12 +120,16 @@ export const listUnanswered = defineOperation({
     const found: Row[] = [...waiting, ...(chats ?? []).filter((chat) => keep(chat, chat.waitingOn))];
     if (context.resume && !stored)
       context.note('The order has changed since this cursor was made, so the list starts again.');
-    const page = pageAfterKey<Row, [number, number, number]>(found, BY_NEED, args.pageSize, stored?.last);
+    const folded = context.output.asText && !stored ? foldedRows(found) : undefined;
+    const pressing = found.length - (folded?.count ?? 0);
+    const size = Math.min(args.pageSize, pressing);
+    const page = pageAfterKey<Row, [number, number, number]>(found, BY_NEED, size, stored?.last);
     const after: Page<Row>['after'] = (count) => {
       const position = page.after(count);
       return position && { state: { since, until, last: position.state } };
     };
     const [start, end] = [since, until].map((instant) => instant && shortTime(utcTimestamp(instant), timeZone));
+    const amount = folded ? `${pressing} need an answer` : `${found.length} unanswered`;
     const sources = joined(' and ', `${scanned.length} mails`, chats && 'the one-on-one chats');
     return answerList(context, {
       page: { rows: page.rows, after },
@@ -118,7 +140,11 @@ export const listUnanswered = defineOperation({
         total: found.length,
         coversChats: Boolean(chats),
       },
-      heading: `${found.length} unanswered among ${sources} ${joined(' until ', `since ${start}`, end)}, most pressing first: id, time (${timeZone}), whose turn, then sender | subject | request or preview.`,
+      heading: joined(
+        ' ',
+        `${amount} among ${sources} ${joined(' until ', `since ${start}`, end)} (${timeZone}), most pressing first.`,
+        folded && `After them, the cursor gives ${folded.text}.`,
+      ),
       empty: 'Nobody is waiting for a reply.',
     });
   },

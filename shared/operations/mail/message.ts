@@ -2,8 +2,6 @@ import type { Body } from '../../lib/content/plain-text.ts';
 import { shortTime } from '../../lib/content/time.ts';
 import { hasProvenance, provenanceExpansion, type Tagged } from '../../lib/graph/provenance.ts';
 import type { QueryOptions } from '../../lib/graph/urls.ts';
-import type { View } from '../../mcp/kit/answers.ts';
-import { someNames } from '../../mcp/kit/gather.ts';
 import type { Context } from '../../mcp/kit/operation.ts';
 import { joined, oneLine } from '../../mcp/kit/text.ts';
 import type { GraphTime } from '../calendar/event.ts';
@@ -131,27 +129,18 @@ export function correspondent(context: Context, { from, toRecipients = [] }: Mes
   return joined(' ', 'to', shortAddress(toRecipients[0]?.emailAddress) || 'nobody', others);
 }
 
-/** Sender, subject with its categories, a meeting's place, and preview. */
-export function messageLine(context: Context, message: Message, previewLength = TEXT_PREVIEW_LENGTH): string {
+/** Subject with its categories, a meeting's place, and preview. */
+export function messageGist(message: Message, previewLength = TEXT_PREVIEW_LENGTH): string {
   const categories = oneLine(message.categories?.join(', '));
   const place = oneLine(message.location?.displayName, 100);
   return joined(
     ' | ',
-    oneLine(correspondent(context, message)),
     joined(' ', oneLine(message.subject) || '(no subject)', categories && `[${categories}]`),
     place && `at ${place}`,
     oneLine(message.bodyPreview, previewLength),
   );
 }
 
-export function messageRowView(context: Context): View<Message> {
-  return {
-    json: (message) => messageJson(context, message),
-    summary: (message) => messageSummary(context, message),
-    text(message) {
-      const files = someNames((message.attachments ?? []).map(({ name }) => name ?? ''));
-      const quoted = joined(' | ', messageLine(context, message), files && `attached: ${files}`);
-      return { head: messageHead(context, message), quoted };
-    },
-  };
+export function messageLine(context: Context, message: Message, previewLength?: number): string {
+  return joined(' | ', oneLine(correspondent(context, message)), messageGist(message, previewLength));
 }

@@ -3,7 +3,7 @@ import type { Arguments, Context } from '../../mcp/kit/operation.ts';
 import { text } from '../../mcp/kit/parameters.ts';
 import { addressOf, addressText, type Recipient } from '../common/addresses.ts';
 import { words } from '../people/person.ts';
-import { senderOf } from '../people/sender.ts';
+import { isInDomain, senderOf } from '../people/sender.ts';
 import { internalNamesOf } from './internal-names.ts';
 import type { Message } from './message.ts';
 import type { WaitingOn } from './unanswered.ts';
@@ -20,10 +20,10 @@ type PersonTest = (person?: Recipient | null) => boolean;
 /** Gives the test for these rows, which tell whether Exchange's internal names must be looked up. */
 export type WaitingFilter = (rows: Message[]) => Promise<(row: Message, waitingOn: WaitingOn) => boolean>;
 
-/** Matches an address exactly. A domain, or a name that cannot be looked up, is matched by its words. */
-function personTest(written: string, addresses: string[]): PersonTest {
+/** Matches an address or a domain exactly. A name that cannot be looked up is matched by its words. */
+function personTest(written: string, addresses: string[], domain?: string): PersonTest {
   if (addresses.length > 0) return (person) => addresses.includes(addressOf(person));
-  if (written.includes('@')) return (person) => addressOf(person).endsWith(written.replace(/^\*/, '').toLowerCase());
+  if (domain) return (person) => isInDomain(addressOf(person), domain);
   return (person) => {
     const theirs = words(addressText(person?.emailAddress));
     return words(written).every((word) => theirs.includes(word));
@@ -43,7 +43,7 @@ export async function waitingFilter(
   const address = sender?.address;
   return async (rows) => {
     const addresses = address ? [address, ...(await internalNamesOf(context, address, rows))] : [];
-    const isPerson = named ? personTest(named, addresses) : () => true;
+    const isPerson = named ? personTest(named, addresses, sender?.domain) : () => true;
     return (row, waitingOn) => {
       if (wanted && (wanted === 'from_me') !== (waitingOn === 'them')) return false;
       return waitingOn === 'them' && row.toRecipients ? row.toRecipients.some(isPerson) : isPerson(row.from);

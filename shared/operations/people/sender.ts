@@ -7,9 +7,17 @@ export interface Sender {
   term: string;
   /** In lower case. Undefined when only the search index can match the sender, and it may match several. */
   address?: string;
+  /** In lower case and without `@`. Set when a whole domain was named. */
+  domain?: string;
 }
 
 const DOMAIN = /^(?:\*?@[^\s@]+|(?:[a-z\d-]+\.)+[a-z]{2,})$/;
+
+/** Subdomains count, and so does a domain that is written without its ending, as in `@acme`. */
+export function isInDomain(address: string, domain: string): boolean {
+  const own = `.${address.slice(address.lastIndexOf('@') + 1)}`;
+  return domain.includes('.') ? own.endsWith(`.${domain}`) : own.includes(`.${domain}.`);
+}
 
 export const senderTerm = (words: string): string => `from:"${words.replace(/^\*?@|["\\]/g, ' ').trim()}"`;
 
@@ -30,7 +38,7 @@ async function senderByName(context: Context, name: string): Promise<Sender> {
 /** Whom a `from` argument names: one person, a domain, or anyone of that name. */
 export async function senderOf(context: Context, given: string): Promise<Sender> {
   const written = given.trim();
-  if (DOMAIN.test(written)) return { term: senderTerm(written) };
+  if (DOMAIN.test(written)) return { term: senderTerm(written), domain: written.replace(/^\*?@/, '').toLowerCase() };
   if (isName(written)) return senderByName(context, written);
   const address = (await resolvePerson(context, written, 'from')).address.toLowerCase();
   return { term: senderTerm(address), address };

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { id } from '../../mcp/kit/parameters.ts';
 import type { Verb } from '../../mcp/kit/verb.ts';
 import { folder } from '../../operations/mail/folders.ts';
 import { getAttachment } from '../../operations/mail/get-attachment.ts';
@@ -27,6 +28,7 @@ export const mailTools: Verb[] = [
   tool(getConversation),
   tool(getAttachment, {
     name: 'download_attachment',
+    override: { attachmentId: id('Id or file name') },
     description: `${getAttachment.description} Otherwise text files come as UTF-8 and others as base64, up to 5 MB.`,
   }),
 ];

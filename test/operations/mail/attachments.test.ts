@@ -8,6 +8,14 @@ const box = useEmptyMailbox(sandbox);
 const mail = useMailTool(sandbox);
 
 describe('get_attachment', () => {
+  it("needs only the mail when it has one file, and otherwise names the mail's files", async () => {
+    const file = (name) => ({ name, contentType: 'text/plain', bytes: `In ${name}` });
+    const read = (...attachments) => mail('get_attachment', { message_id: box().addMessage({ attachments }).id });
+    expect((await read({ ...file('logo.png'), isInline: true }, file('a.txt'))).text).toContain('> In a.txt');
+    expect(await read(file('a.txt'), file('b.txt'))).toMatchObject(refusal('one attachment: "a.txt", "b.txt"'));
+    expect(await read()).toMatchObject(refusal('has no attachment'));
+  });
+
   describe.each(eras)('on the Outlook connector, for a %s client', (era) => {
     const call = useOutlook(sandbox, era);
 

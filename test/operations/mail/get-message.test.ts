@@ -264,6 +264,27 @@ describe('get_conversation', () => {
     });
   });
 
+  it('repeats neither recipients nor addresses, unless the people change or two share a name', async () => {
+    const dana = { name: 'Dana', address: 'dana@acme.example' };
+    const { conversationId } = box().addMessage({ from: dana, to: [people.owner], at: NOON });
+    const add = (hours, from, ...to) => box().addMessage({ conversationId, from, to, at: NOON + hours * HOUR });
+    const headers = async () =>
+      (await mail('get_conversation', { conversation_id: conversationId })).text.match(/(?<=^> )(From|To): .*/gm);
+    add(1, people.owner, dana);
+    add(2, dana, people.owner);
+    add(3, people.owner, people.boss);
+    expect(await headers()).toEqual([
+      'From: Dana <dana@acme.example>',
+      'To: Freja Lindqvist <freja@nordlys.example>',
+      'From: Freja Lindqvist <freja@nordlys.example>',
+      'From: Dana',
+      'From: Freja Lindqvist',
+      'To: Henrik Dahl <henrik@nordlys.example>',
+    ]);
+    add(4, { name: 'Dana', address: 'dana@acme.invalid' }, people.owner);
+    expect(await headers()).not.toContain('From: Dana');
+  });
+
   it("takes a message's reference as the conversation, and marks a deleted message", async () => {
     const first = box().addMessage({ text: 'Which berth?', at: NOON });
     const second = box().addMessage({ inReplyTo: first, text: 'Seven.', at: NOON + HOUR, folder: 'deleteditems' });

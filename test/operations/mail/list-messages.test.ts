@@ -142,7 +142,7 @@ describe('list_messages', () => {
       const details = { subject: 'Quay plan', text: 'Line one\nLine two', importance: 'high', flagged: true } as const;
       const message = box().addMessage({ ...details, from: people.colleague, at: NOON });
       const { text } = await mail('list_messages', { timezone: 'Tokyo Standard Time' });
-      expect(text).toContain('(Asia/Tokyo)');
+      expect(text).toContain('Times in Asia/Tokyo.');
       expect(text).toContain(
         `1. ${referenceTo(message)} 2026-03-10 21:00 unread important flagged\n> tomas@nordlys.example | Quay plan | Line one Line two\n1 shown, no more.`,
       );
@@ -201,14 +201,14 @@ describe('list_messages', () => {
       expect(await mail('list_messages', args)).toMatchObject(refusal(words));
     });
 
-    it('finds the latest unread mail about invoices behind 300 read ones, and says how much it scanned', async () => {
+    it('finds the latest unread mail about invoices behind 300 read ones', async () => {
       addMails(box(), 300, { subject: 'Invoice', isRead: true });
       box().addMessage({ subject: 'Invoice overdue', at: NOON - 400 * HOUR });
       box().addMessage({ subject: 'Lunch', at: NOON });
       const { text } = await mail('list_messages', { query: 'invoice', is_read: false });
       expect(text).toContain('Invoice overdue');
       expect(text).toContain('1 shown, no more.');
-      expect(text).toContain('Scanned 301');
+      expect(text).toContain('1 in total');
     });
 
     it('takes a name, a domain or me as the sender without people lookup', async () => {
@@ -263,6 +263,8 @@ describe('list_messages', () => {
     const heading = async (args) => (await mail('list_messages', args)).text.split('\n')[1];
     expect(await heading({ folder_id: 'inbox' })).toContain('47 in total');
     expect(await heading({ unread: true })).toContain('40 in total');
+    expect(await heading({ max_results: 5 })).toContain('47 in total');
+    sandbox.graph.inject({ match: '/delta', status: 403 });
     expect(await heading({ max_results: 5 })).toMatch(/at least \d+,/);
     expect((await mail('list_messages', { unread: true, output: 'summary' })).json).toMatchObject({
       total: 40,
@@ -274,6 +276,39 @@ describe('list_messages', () => {
       body: { '@odata.count': -1, value, '@odata.nextLink': `${sandbox.graphUrl}/v1.0/me/messages` },
     });
     expect(await heading({ folder_id: 'inbox', max_results: 1 })).toContain('at least 1,');
+  });
+
+  it('counts more unread mail than it reads, across folders and below one', async () => {
+    addMails(box(), 510, { folder: 'Inbox/Plans' });
+    addMails(box(), 4, { folder: 'archive' });
+    addMails(box(), 3, { isRead: true });
+    addMails(box(), 2, { folder: 'deleteditems' });
+    const totalOf = async (args) => (await mail('list_messages', { max_results: 1, output: 'summary', ...args })).json;
+    expect(await totalOf({ unread: true })).toMatchObject({ total: 514 });
+    expect(await totalOf({ folder_id: 'inbox', include_subfolders: true })).toMatchObject({ total: 513 });
+    expect(await totalOf({ unread: true, importance: 'normal' })).toHaveProperty('totalAtLeast');
+  });
+
+  it('names a shared sender once, and previews only the start of a long automatic series', async () => {
+    addMails(box(), 12, { from: 'no-reply@tracker.example', text: 'All fast.' });
+    const { text } = await mail('list_messages');
+    expect(text.match(/no-reply@tracker/g)).toHaveLength(1);
+    expect(text.match(/All fast/g)).toHaveLength(3);
+    expect(text).toMatch(/> Mail 11\n[\s\S]*first 3 automatic mails have a preview/);
+    expect((await mail('list_messages', { output: 'summary' })).text.match(/All fast/g)).toHaveLength(12);
+    addMails(box(), 12, { text: 'By hand.' });
+    const mixed = (await mail('list_messages')).text;
+    expect([mixed.match(/no-reply@tracker/g).length, mixed.match(/By hand/g).length]).toEqual([12, 12]);
+  });
+
+  it('takes a domain by the address alone, not by a display name that holds it', async () => {
+    const theirs = ['dana@acme.example', 'desk@mail.acme.example'].map((from, hours) =>
+      box().addMessage({ from, at: NOON - hours * HOUR }),
+    );
+    box().addMessage({ from: { name: 'acme.example billing', address: 'pay@elsewhere.example' } });
+    for (const from of ['@acme.example', 'acme.example', '@Acme']) {
+      expect(rowIds(await mail('list_messages', { from })), from).toEqual(namesOf(theirs));
+    }
   });
 
   it("finds a colleague's mail, which Graph's own comparison misses, and nobody else's", async () => {

@@ -93,7 +93,7 @@ describe.each(eras)('list_unanswered', (era) => {
     received({ inReplyTo: sent({ text: 'Can you send it?' }), text: 'Here it is.', at: ago(2) });
     const answer = await mail('list_unanswered');
     expect(rowIds(answer)).toEqual(namesOf([deep, hidden]));
-    expect(answer.text).toMatch(/waiting on you, asks\n.*\| Can you sign the report\?\n2\. .*waiting on you\n/);
+    expect(answer.text).toMatch(/waiting on you, asks\n1\. .*\n.*\| Can you sign the report\?\n# waiting on you\n2\. /);
   });
 
   it('ranks approvals and complaints before routine notices', async () => {
@@ -111,6 +111,16 @@ describe.each(eras)('list_unanswered', (era) => {
       at: ago(8),
     });
     expect(rowIds(await mail('list_unanswered'))).toEqual(namesOf([invoice, complaint, ...notices]));
+  });
+
+  it('counts many notices in text and leaves them to the cursor, but lists them in a summary', async () => {
+    const notices = [1, 2, 3].map((n) => received({ text: `Please use berth ${n}.`, at: ago(90 - n) }));
+    const minutes = received({ text: 'The minutes.' });
+    const request = received({ text: 'Please delete deal 4411.' });
+    const { text } = await mail('list_unanswered');
+    expect(text).toMatch(/1 needs? an answer .* 3 with only a notice or a hint, 1 asking nothing\./);
+    expect(await allPages(mail, 'list_unanswered', {})).toEqual([namesOf([request]), namesOf([...notices, minutes])]);
+    expect((await mail('list_unanswered', { output: 'summary' })).json.count).toBe(5);
   });
 
   it('narrows by direction, person and period, and counts an answer that came after the period', async () => {
@@ -144,7 +154,7 @@ describe.each(eras)('list_unanswered', (era) => {
     chat(people.seller, [people.seller, 'Got a minute?'], [people.owner, 'Yes.']);
     const answer = await mail('list_unanswered');
     expect(answer.text).toMatch(
-      /Teams chat, waiting on you, asks\n> Priya Raman \| Is the sea trial on\?\n2\. .* waiting on them, asks\n> Henrik Dahl.*\n2 shown/,
+      /waiting on you, asks\n1\. .* Teams chat\n> Priya Raman \| Is the sea trial on\?\n# waiting on them, asks\n2\. .*\n> Henrik Dahl.*\n2 shown/,
     );
     expect(rowIds(await mail('list_unanswered', { person: people.engineer.upn }))).toEqual(rowIds(answer).slice(0, 1));
     const client = await connect(sandbox, { endpoint: '/mcp' });
@@ -171,7 +181,7 @@ describe('list_unanswered at scale', () => {
         });
     }
     const answer = await mail('list_unanswered');
-    expect(rowIds(answer).slice(0, 6)).toEqual(namesOf(questions));
+    expect(rowIds(answer)).toEqual(namesOf(questions));
     expect(answer.text).toContain('among 4190 mails');
     expect(answer.text).not.toContain('Note:');
   });

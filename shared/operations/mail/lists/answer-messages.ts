@@ -2,21 +2,21 @@
 import * as z from 'zod';
 import type { Period } from '../../../lib/content/time-bounds.ts';
 import { resumedState } from '../../../lib/graph/paging.ts';
-import { answerList } from '../../../mcp/kit/answers.ts';
 import type { Answer, Arguments, Context } from '../../../mcp/kit/operation.ts';
 import { pageSize } from '../../../mcp/kit/parameters.ts';
 import { joined } from '../../../mcp/kit/text.ts';
 import { isPersonalAccount } from '../../../services/identity/login-host.ts';
 import { attachedFiles } from '../attached-files.ts';
 import { folder } from '../folders.ts';
-import { messageRowView } from '../message.ts';
 import { ARCHIVE_NOTE, mayBeArchived } from '../online-archive.ts';
 import { readMailPeriod, storedPeriod } from '../parameters.ts';
 import { withPreviews } from '../previews.ts';
 import { stableIds } from '../stable-ids.ts';
 import { conditionInput, conditionsFor, odataCondition } from './conditions.ts';
 import { coverageOf } from './coverage.ts';
+import { totalFromFolders } from './folder-totals.ts';
 import { type MessagePage, type MessageQuery, readNewestFirst } from './newest-first.ts';
+import { answerRows, withUsefulPreviews } from './rows.ts';
 import { readSearch } from './search.ts';
 
 export const listInput = {
@@ -81,8 +81,10 @@ export async function answerMessages(outer: Context, args: ListArguments): Promi
   // A search or filtered list always says that subfolders were left out. A plain list says so only when it is empty.
   const looksFor = !context.resume && (words !== undefined || conditions.length > 0);
 
-  const [page] = await Promise.all([
+  const wantsTotal = forModel && !context.resume;
+  const [page, counted] = await Promise.all([
     readMessages(context, words, { coverage, conditions, size }, stored?.isSearch),
+    wantsTotal && !words ? totalFromFolders(context, coverage, conditions) : undefined,
     looksFor && coverage.noteSubfolders(),
   ]);
   const { isSearch, matches } = page;
@@ -91,7 +93,7 @@ export async function answerMessages(outer: Context, args: ListArguments): Promi
   const wantsFiles = context.output.asText && (words !== undefined || args.hasAttachments === true);
   const holders = wantsFiles ? page.rows.filter((row) => row.hasAttachments).slice(0, MAILS_WITH_FILES_NAMED) : [];
   const [previewed, stable, files] = await Promise.all([
-    withPreviews(context, page.rows).then(coverage.mark),
+    (words ? withPreviews : withUsefulPreviews)(context, page.rows).then(coverage.mark),
     stableIds(context, isSearch ? page.rows : []),
     attachedFiles(context, holders),
     isEmpty && !looksFor && coverage.noteSubfolders(),
@@ -104,14 +106,15 @@ export async function answerMessages(outer: Context, args: ListArguments): Promi
     const position = page.after(count);
     return position && { ...position, state: { since, until, isSearch: isSearch || undefined, inner: position.state } };
   };
-  const total = forModel && !context.resume && matches ? matches : undefined;
+  // The folders' counts are used only where they agree with the rows that were seen.
+  const isCounted = counted !== undefined && matches && !matches.isExact && counted >= matches.count;
+  const total = wantsTotal && (isCounted ? { count: counted, isExact: true } : matches);
   const amount = total && (total.isExact ? `${total.count} in total` : `at least ${total.count}`);
-  const kind = isSearch ? 'Search results by sent time' : 'Mail, newest first';
-  return answerList(context, {
+  const kind = isSearch ? 'By sent time' : 'Newest first';
+  return answerRows(context, {
     page: { rows: isSearch ? rows.map((row) => ({ ...row, id: stable(row.id) })) : rows, after },
-    view: messageRowView(context),
     echo: { query: words, folderId, ...(total && { [total.isExact ? 'total' : 'totalAtLeast']: total.count }) },
-    heading: `${joined(', ', kind, amount)}, from ${coverage.description}: id, time (${context.timeZone}), then sender | subject | preview.`,
+    heading: `${joined(', ', kind, amount, coverage.description)}. Times in ${context.timeZone}.`,
     empty: isSearch ? 'No messages match the search.' : 'No messages match.',
   });
 }

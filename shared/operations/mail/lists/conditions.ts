@@ -7,7 +7,7 @@ import { literal } from '../../../lib/graph/urls.ts';
 import type { Arguments, Context } from '../../../mcp/kit/operation.ts';
 import { id, splitList, text } from '../../../mcp/kit/parameters.ts';
 import { addressOf, isInternalName, type Recipient, senderFilter } from '../../common/addresses.ts';
-import { senderOf } from '../../people/sender.ts';
+import { isInDomain, senderOf } from '../../people/sender.ts';
 import { type Message, receivedAt } from '../message.ts';
 import { flagStatus, importance, periodInput } from '../parameters.ts';
 
@@ -39,6 +39,8 @@ export interface Condition {
   /** The one sender that is wanted, and `filter` with another clause in place of the one for that sender. */
   sender?: { address: string; filterWith(clause: string): string };
   readsProperties?: boolean;
+  /** Set when the condition asks for this and nothing else. */
+  isRead?: boolean;
   /** Absent for a caller's own OData, which only Graph can check. */
   holds?(message: Message): boolean;
 }
@@ -47,8 +49,11 @@ export interface Condition {
 const day = (instant: number): string => utcTimestamp(instant).slice(0, 10);
 
 /** Exchange's internal name for a colleague hides the address, so Graph's own match is trusted there. */
-const mayBe = (person: Recipient | null | undefined, address: string): boolean =>
-  isInternalName(person) || addressOf(person) === address;
+function mayBe(person: Recipient | null | undefined, address?: string, domain?: string): boolean {
+  if (isInternalName(person)) return true;
+  // The search index also finds a domain in a display name, which anyone can choose.
+  return domain ? isInDomain(addressOf(person), domain) : !address || addressOf(person) === address;
+}
 
 function periodConditions({ since, until }: Period): Condition[] {
   const conditions: Condition[] = [];
@@ -70,21 +75,30 @@ function periodConditions({ since, until }: Period): Condition[] {
 }
 
 async function personCondition(context: Context, argument: 'from' | 'to', written: string): Promise<Condition> {
-  const { term, address } = await senderOf({ ...context, nameOf: () => context.nameOf(argument) }, written);
-  if (!address) context.note(`${argument} was matched by the search index, so it may stand for several people.`);
+  const { term, address, domain } = await senderOf({ ...context, nameOf: () => context.nameOf(argument) }, written);
+  const isWanted = (person: Recipient | null | undefined): boolean => mayBe(person, address, domain);
   if (argument === 'from') {
-    const holds = ({ from }: Message): boolean => !address || mayBe(from, address);
     const sender = address ? { address, filterWith: (clause: string) => clause } : undefined;
-    return { filter: address && senderFilter(address), isLoose: true, term, sender, holds };
+    return {
+      filter: address && senderFilter(address),
+      isLoose: true,
+      term,
+      sender,
+      holds: ({ from }) => isWanted(from),
+    };
   }
   // Graph cannot filter on recipients.
-  const holds = ({ toRecipients = [] }: Message): boolean => !address || toRecipients.some((to) => mayBe(to, address));
+  const holds = ({ toRecipients = [] }: Message): boolean => (!address && !domain) || toRecipients.some(isWanted);
   return { term: term.replaceAll('from:', 'to:'), holds };
 }
 
 function fieldCondition(field: keyof Message, value: string | boolean): Condition {
   const filter = `${field} eq ${typeof value === 'string' ? literal(value) : value}`;
-  return { filter, holds: (message) => message[field] === value };
+  return {
+    filter,
+    isRead: field === 'isRead' ? value === true : undefined,
+    holds: (message) => message[field] === value,
+  };
 }
 
 const SENDER_CLAUSE = /\bfrom\/emailAddress\/address\s+eq\s+'((?:[^']|'')+)'/gi;

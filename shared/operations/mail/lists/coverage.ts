@@ -1,6 +1,7 @@
 import { Failure } from '../../../lib/errors.ts';
 import { path } from '../../../lib/graph/urls.ts';
 import type { Context } from '../../../mcp/kit/operation.ts';
+import { plural } from '../../../mcp/kit/text.ts';
 import { orFailure } from '../../common/optional.ts';
 import { type Discarded, markDiscarded, readDiscardedOrSay } from '../discarded.ts';
 import { readFolderTree } from '../folder-tree.ts';
@@ -45,7 +46,7 @@ function wholeMailbox(context: Context, includeDiscarded: boolean): Coverage {
   const coverage = { collection: `${context.mailbox}/messages`, mark, noteSubfolders: async () => undefined };
   if (includeDiscarded) return { ...coverage, description: 'all folders' };
   const keep = discarded.then((folders) => (message: Message) => !folders.has(message.parentFolderId ?? ''));
-  return { ...coverage, keep, description: 'all folders but Junk and Deleted Items' };
+  return { ...coverage, keep, description: 'without Junk and Deleted Items' };
 }
 
 function oneFolder(context: Context, folder: string): Coverage {
@@ -54,7 +55,7 @@ function oneFolder(context: Context, folder: string): Coverage {
     discardedIn ? rows.map((row) => ({ ...row, discardedIn })) : rows;
   return {
     collection: context.mailbox + path`/mailFolders/${folder}/messages`,
-    description: 'one folder, without subfolders',
+    description: 'without subfolders',
     mark: WELL_KNOWN_FOLDERS.has(folder) ? markByName : marking(context).mark,
     async noteSubfolders() {
       const children = await orFailure(firstSubfolders(context, folder));
@@ -72,11 +73,11 @@ export async function coverageOf(context: Context, choice: FolderChoice): Promis
   const subtree = tree instanceof Failure ? undefined : tree.subtree(id);
   if (!subtree) context.partial('The subfolders could not be listed, so they are not covered.');
   const covered = { noteSubfolders: async () => undefined };
-  if (!subtree || subtree.size === 1) return { ...oneFolder(context, folder), ...covered, description: 'one folder' };
+  if (!subtree || subtree.size === 1) return { ...oneFolder(context, folder), ...covered, description: '' };
   return {
     ...wholeMailbox(context, true),
     keep: Promise.resolve((message) => subtree.has(message.parentFolderId ?? '')),
     isNarrow: true,
-    description: `one folder and its ${subtree.size - 1} subfolders`,
+    description: `with ${plural(subtree.size - 1, 'subfolder')}`,
   };
 }

@@ -8,7 +8,7 @@ const ANY_INTERNAL_SENDER = "startswith(from/emailAddress/address,'/o=')";
 
 /**
  * A filter on a sender's address misses their mail that shows Exchange's internal name, so all such mail is asked for
- * too. If any comes, the list is read again for the names that are the sender's.
+ * too. If another person's comes, the list is read again for the names that are the sender's.
  */
 export async function readWithInternalNames<Result>(
   context: Context,
@@ -32,6 +32,7 @@ export async function readWithInternalNames<Result>(
   if (met.length === 0) return page;
 
   const names = await internalNamesOf(context, address, met);
+  if (met.every(({ from }) => names.includes(addressOf(from)))) return page;
   return read(names.map(senderFilter), ({ from }) => {
     const shown = addressOf(from);
     // The filter also matches another person's longer name. Any other internal name is Graph's own match of the address.

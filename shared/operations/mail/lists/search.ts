@@ -46,7 +46,10 @@ export async function readSearch(
     context.note('The bodies are too large for one list, so they are left out. get_message reads one.');
     return read(false);
   });
-  if (conditions.length > 0) context.note(`Scanned ${page.scanned} search results against the other conditions.`);
+  // A page that is not full can look like the end of the results.
+  if (conditions.length > 0 && page.rows.length < size && !page.isComplete) {
+    context.note(`Scanned ${page.scanned} search results against the other conditions. The cursor scans on.`);
+  }
   const isCutOff = page.scanned >= SEARCH_CEILING;
   if (isCutOff && !page.after(page.rows.length)) {
     context.partial(

@@ -24,6 +24,22 @@ function plantMeetings(count, guests) {
   return subjects;
 }
 
+describe('a page for a model', () => {
+  test.each(['text', 'summary'])(
+    'of large meetings stays small in %s, and the cursor gives the rest',
+    async (output) => {
+      const subjects = plantMeetings(500, 100);
+      for (const event of box().events) event.location = 'Dæk 7, kaj 12, port 3; '.repeat(4);
+      const pages = [await client.call('outlook__list_events', { ...november, pageSize: 500, output })];
+      const next = () => /(?:cursor |"nextCursor":")([\w-]{30,})/.exec(pages.at(-1)?.text ?? '')?.[1];
+      while (next()) pages.push(await client.call('outlook__list_events', { cursor: next() }));
+      expect(pages[0].text).toContain('ends early');
+      for (const { text } of pages) expect(encode(text).length).toBeLessThan(25_000);
+      expect(pages.flatMap(({ text }) => text.match(/Meeting \d+/g))).toEqual(subjects);
+    },
+  );
+});
+
 describe('a page for a program', () => {
   test.each(['json', 'raw'])('of large meetings ends early in %s, and the cursor gives the rest', async (tier) => {
     const subjects = plantMeetings(50, 100);

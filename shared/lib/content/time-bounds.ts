@@ -2,8 +2,10 @@
 import { Temporal } from 'temporal-polyfill';
 import { invalidArguments } from '../errors.ts';
 import { wallClock } from './time.ts';
-import { plainWords, readPeriod, requireReadable, type WrittenPeriod } from './time-input.ts';
-import { placeTime, type WrittenTime } from './time-iso.ts';
+import { readPeriod, requireReadable } from './time-input.ts';
+import { placeTime } from './time-iso.ts';
+import { endAfter } from './time-ranges.ts';
+import { plainWords } from './time-spelling.ts';
 import { ISO_WEEKDAYS, numberIn } from './time-words.ts';
 
 /** Epoch milliseconds. `until` is exclusive. */
@@ -54,11 +56,4 @@ export function readSinceUntil(
 /** "Until Friday", said on a Friday, includes today. */
 function todayIfNamed(text: string, zone: string): string {
   return numberIn(ISO_WEEKDAYS, plainWords(text)) === Temporal.Now.plainDateISO(zone).dayOfWeek ? 'today' : text;
-}
-
-/** The end of `to`. In "Monday to Wednesday" the second weekday is the one that follows the first. */
-export function endAfter(from: WrittenPeriod | undefined, to: WrittenPeriod, toText = ''): WrittenTime {
-  const isWeekday = numberIn(ISO_WEEKDAYS, plainWords(toText).split(' ')[0]) > 0 && !/week/i.test(toText);
-  const isEarly = from && Temporal.PlainDateTime.compare(to.end.local, from.start.local) <= 0;
-  return to.relative && isWeekday && isEarly ? { ...to.end, local: to.end.local.add({ days: 7 }) } : to.end;
 }

@@ -1,45 +1,31 @@
 /** Reads any date, time or period that an argument may hold: ISO 8601, or words such as `tomorrow 2pm`. */
 import { Temporal } from 'temporal-polyfill';
-import { placeTime, readTime, UnreadableTime, type WrittenTime } from './time-iso.ts';
-import { type Direction, type NamedDays, namedDays } from './time-words.ts';
+import { placeTime, readTime, UnreadableTime, type WrittenPeriod, type WrittenTime } from './time-iso.ts';
+import { phrasedDays } from './time-phrases.ts';
+import { readRange } from './time-ranges.ts';
+import { plainWords } from './time-spelling.ts';
+import type { Direction, NamedDays } from './time-words.ts';
+import { ianaZone } from './zones.ts';
 
-/** What an argument stands for. For a single moment, `end` is the same object as `start`. */
-export interface WrittenPeriod {
-  start: WrittenTime;
-  /** Exclusive. */
-  end: WrittenTime;
-  /** It was given in words, so its meaning depends on today's date. */
-  relative: boolean;
-  /** Why the words could be meant otherwise, as a clause. */
-  doubt?: string;
-}
+/** The doubt about a time of day that stands alone. It is read as today's. */
+export const NO_DAY = 'it names no day';
 
-const HOURS_OF = { morning: [0, 12], afternoon: [12, 18], evening: [17, 24], night: [17, 30] } as const;
-const PART_OF_DAY = /^(?:(.+?) )?(?:in )?(morning|afternoon|evening|night)$/;
+const HOURS_OF = {
+  morning: [0, 12],
+  lunch: [12, 14],
+  afternoon: [12, 18],
+  evening: [17, 24],
+  night: [17, 30],
+} as const;
+const PART_OF_DAY = /^(?:(.+?) )??(?:in |at )?(morning|lunch|afternoon|evening|night)$/;
 const CLOCK = /(?:^| )(?:at )?(\d\d?(?::\d\d){0,2} ?[ap]m|\d\d?(?::\d\d){1,2})(?= |$)/;
-const SPAN = /^(?:(in|next|last|past) )?(\d{1,3})? ?(min|minute|h|hour|d|day|w|week|month)s?( ago)?$/;
-const NUMBERS = 'one two three four five six seven eight nine ten eleven twelve'.split(' ');
-const SYNONYMS: [RegExp, string][] = [
-  [/\b([ap])\.m\./g, '$1m'],
-  [/\b(\d\d?)\.(\d\d) ?([ap]m)/g, '$1:$2$3'],
-  [/[\s_,.-]+/g, ' '],
-  [/\b(the|on|by|since) /g, ''],
-  [/(?<=\d)(st|nd|rd|th)\b/g, ''],
-  [/\ban? /g, '1 '],
-  [/\b(noon|midday)\b/, '12:00'],
-  [/\btonight\b/, 'today night'],
-  [/^last night/, 'yesterday night'],
-  [/^this (morning|afternoon|evening)/, 'today $1'],
-  [/^(end of (to)?day|eod)$/, 'today'],
-  [/^this coming\b/, 'coming'],
-  [/^previous\b/, 'last'],
-];
-
-/** The text in lower case, with single spaces and one spelling for each idea. */
-export function plainWords(text: string): string {
-  const words = SYNONYMS.reduce((sofar, [form, plain]) => sofar.replace(form, plain), text.trim().toLowerCase());
-  return words.replace(/[a-z]+/g, (word) => String(NUMBERS.indexOf(word) + 1 || word)).trim();
-}
+const BARE_HOUR = /(?:^| )(?:at (\d\d?)(?= |$)|(\d\d?)(?= in [a-z]+$))/;
+const SPAN = /^(?:(in|next|last|past) )?(\d{1,3})? ?(min|minute|h|hr|hour|d|day|w|week|month)s?( ago)?$/;
+const FROM_NOW = /^(?:(?:rest|remainder) of|later) (.+)$/;
+const UNTIL_NOW = /^(?:earlier|so far) (.+)$|^(.+) (?:to date|so far)$/;
+const NAMED_ZONE = /^(.+?)[ [(]+([a-z]+\/[\w/+-]+|[a-z]{3})[\])]?$/i;
+// In `2026-11-03 09:00-10:00`, the last part is an end as our own answers write it, but also a valid offset.
+const END_OR_OFFSET = /\d (\d\d:\d\d)-(\d\d:\d\d)$/;
 
 const midnight = (day: Temporal.PlainDate): WrittenTime => ({ local: day.toPlainDateTime(), dateOnly: true });
 const exactly = (at: Temporal.ZonedDateTime): WrittenTime => ({
@@ -57,7 +43,9 @@ function wholeDays({ first, after, alternative }: NamedDays): WrittenPeriod {
 /** `3d`, `12 hours ago`, `in 20 minutes`. Days and longer are counted from this moment only when looking back. */
 function countedFromNow(words: string, now: Temporal.ZonedDateTime, direction: Direction): WrittenPeriod | undefined {
   const [, lead, count, written, ago] = SPAN.exec(words) ?? [];
-  const unit = ['minutes', 'hours', 'days', 'weeks', 'months'].find((whole) => written && whole.startsWith(written));
+  const unit = ['minutes', 'hours', 'days', 'weeks', 'months'].find(
+    (whole) => written && whole.startsWith(written.replace('hr', 'h')),
+  );
   const withinDay = unit === 'minutes' || unit === 'hours';
   const isWellFormed = (count || lead) && !(lead && ago);
   const countsFromNow = withinDay || (!lead && direction === 'past');
@@ -68,17 +56,25 @@ function countedFromNow(words: string, now: Temporal.ZonedDateTime, direction: D
   return ahead ? { ...moment(exactly(now)), end: then } : { ...moment(then), end: exactly(now) };
 }
 
-function inWords(words: string, zone: string, name: string, direction: Direction): WrittenPeriod | undefined {
-  const now = Temporal.Now.zonedDateTimeISO(zone);
-  if (words === 'now') return moment(exactly(now));
-  const counted = countedFromNow(words, now, direction);
-  if (counted) return counted;
+/** `the rest of the week`, `earlier today`, `year to date`: the part of a running period on one side of now. */
+function partOfCurrent(words: string, now: Temporal.ZonedDateTime): WrittenPeriod | undefined {
+  const [, ahead] = FROM_NOW.exec(words) ?? [];
+  const [, named, behind = named] = UNTIL_NOW.exec(words) ?? [];
+  const today = now.toPlainDate();
+  const whole = phrasedDays(ahead ?? behind ?? '', today, ahead ? 'future' : 'past');
+  if (!whole || today.since(whole.first).days < 0 || today.since(whole.after).days >= 0) return undefined;
+  return { ...wholeDays(whole), [ahead ? 'start' : 'end']: exactly(now) };
+}
 
-  const [withAt = '', clock] = CLOCK.exec(words) ?? [];
-  const withoutClock = words.replace(withAt, '').trim();
+/** A day or a longer period, perhaps narrowed to a part of the day or to a clock time. */
+function onNamedDay(words: string, today: Temporal.PlainDate, direction: Direction): WrittenPeriod | undefined {
+  const [withClock, fullClock] = CLOCK.exec(words) ?? [];
+  const [withHour = '', afterAt, bareHour = afterAt] = (!fullClock && BARE_HOUR.exec(words)) || [];
+  const clock = fullClock ?? (bareHour && `${bareHour}:00`);
+  const withoutClock = words.replace(withClock ?? withHour, '').trim();
   const [, beforePart, part] = PART_OF_DAY.exec(withoutClock) ?? [];
   const dayWords = part ? beforePart : withoutClock;
-  const days = namedDays(dayWords || 'today', now.toPlainDate(), direction);
+  const days = phrasedDays(dayWords || 'today', today, direction);
   if (!days || !(clock || part)) return days && dayWords ? wholeDays(days) : undefined;
   if (days.first.until(days.after).days !== 1) return undefined;
 
@@ -87,24 +83,75 @@ function inWords(words: string, zone: string, name: string, direction: Direction
     local: days.first.toPlainDateTime().add({ hours }),
     dateOnly: hours % 24 === 0,
   });
-  const doubt = dayWords ? wholeDays(days).doubt : 'it names no day';
+  const doubt = dayWords ? wholeDays(days).doubt : NO_DAY;
   if (!clock) return { start: hour(from), end: hour(to), relative: true, doubt };
   const lacksHalf = /^([1-9]|1[01])(:\d\d)+$/.test(clock);
-  const time = readTime(`${days.first} ${clock}${lacksHalf && from ? 'pm' : ''}`, name);
-  const mayBeAfternoon = lacksHalf && !part && time.local.hour < 8;
-  return { ...moment(time), doubt: doubt ?? (mayBeAfternoon ? 'it could be am or pm' : undefined) };
+  const time = readTime(`${days.first} ${clock}${lacksHalf && from ? 'pm' : ''}`, '');
+  // "12 at night" and "1 at night" belong to the next date, or perhaps to this one.
+  if (part === 'night' && time.local.hour < HOURS_OF.night[0]) return undefined;
+  const isOpen = lacksHalf && !part;
+  // "At 2" hardly ever means 02:00, so it is not read as that.
+  if (isOpen && bareHour && time.local.hour < 8) return undefined;
+  const mayBeLater = isOpen && time.local.hour < (bareHour ? 10 : 8);
+  return { ...moment(time), doubt: doubt ?? (mayBeLater ? 'it could be am or pm' : undefined) };
 }
 
-/** `name` is the argument's name, for error messages. */
-export function readPeriod(text: string, zone: string, name: string, direction: Direction): WrittenPeriod {
-  const spoken = inWords(plainWords(text), zone, name, direction);
-  if (spoken) return spoken;
+function inWords(text: string, zone: string, direction: Direction): WrittenPeriod | undefined {
+  const words = plainWords(text);
+  const now = Temporal.Now.zonedDateTimeISO(zone);
+  if (words === 'now') return moment(exactly(now));
+  return (
+    countedFromNow(words, now, direction) ??
+    partOfCurrent(words, now) ??
+    ifReadable(() => onNamedDay(words, now.toPlainDate(), direction))
+  );
+}
+
+function writtenOut(text: string, name = ''): WrittenPeriod {
   const start = readTime(text, name);
   return { start, end: start.dateOnly ? { ...start, local: start.local.add({ days: 1 }) } : start, relative: false };
 }
 
-/** Refuses all of a call's unreadable times in one error, so that one more try is enough. They are keyed by name. */
-export function requireReadable(times: Record<string, string | undefined>, zone: string, direction: Direction): void {
+function ifReadable(read: () => WrittenPeriod | undefined): WrittenPeriod | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof UnreadableTime) return undefined;
+    throw error;
+  }
+}
+
+/** `tomorrow 2pm UTC`, `2026-11-03T10:00 Europe/Paris`. */
+function inNamedZone(text: string, name: string, direction: Direction): WrittenPeriod | undefined {
+  const [, clock = '', zoneName = ''] = NAMED_ZONE.exec(text.trim()) ?? [];
+  const zone = zoneName && ianaZone(zoneName);
+  const period = zone && readPeriod(clock, zone, name, direction);
+  if (!period || (period.start !== period.end && !period.hasClocks)) return undefined;
+  const placed = (time: WrittenTime): WrittenTime =>
+    exactly(Temporal.Instant.fromEpochMilliseconds(placeTime(time, zone, name)).toZonedDateTimeISO(zone));
+  const start = placed(period.start);
+  return { ...period, start, end: period.hasClocks ? placed(period.end) : start, relative: true };
+}
+
+/** `name` is the argument's name, for error messages. */
+export function readPeriod(text: string, zone: string, name: string, direction: Direction): WrittenPeriod {
+  const single = (one: string): WrittenPeriod | undefined =>
+    ifReadable(() => writtenOut(one)) ?? inWords(one, zone, direction);
+  const whole = single(text);
+  const [, clock = '', tail = ''] = END_OR_OFFSET.exec(text.trim()) ?? [];
+  if (whole && tail <= clock) return whole;
+  const range = readRange(text, single);
+  if (whole) return range ? { ...range, doubt: `-${tail} could be an end or an offset` } : whole;
+  // The last reading fails, with what is wrong with the text as a written date.
+  return range ?? inNamedZone(text, name, direction) ?? writtenOut(text, name);
+}
+
+/** One error for all of the times that cannot be read, if there are any. They are keyed by name. */
+export function unreadableAmong(
+  times: Record<string, string | undefined>,
+  zone: string,
+  direction: Direction,
+): UnreadableTime | undefined {
   const [first, ...others] = Object.entries(times).flatMap(([name, text]) => {
     try {
       if (text !== undefined) readPeriod(text, zone, name, direction);
@@ -114,7 +161,13 @@ export function requireReadable(times: Record<string, string | undefined>, zone:
       throw error;
     }
   });
-  if (first) throw new UnreadableTime(first.argument, first.detail, others);
+  return first && new UnreadableTime(first.argument, first.detail, others);
+}
+
+/** Refuses all of a call's unreadable times in one error, so that one more try is enough. */
+export function requireReadable(times: Record<string, string | undefined>, zone: string, direction: Direction): void {
+  const refusal = unreadableAmong(times, zone, direction);
+  if (refusal) throw refusal;
 }
 
 /** The first moment of what the text names, in epoch milliseconds. `friday` is today or the next one. */

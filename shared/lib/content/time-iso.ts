@@ -11,9 +11,22 @@ export interface WrittenTime {
   offset?: string;
 }
 
+/** What an argument stands for. For a single moment, `end` is the same object as `start`. */
+export interface WrittenPeriod {
+  start: WrittenTime;
+  /** Exclusive. */
+  end: WrittenTime;
+  /** It was given in words, so an answer says how it was read. */
+  relative: boolean;
+  /** It runs from one clock time to another, as `tomorrow 2-3pm` does. */
+  hasClocks?: boolean;
+  /** Why the words could be meant otherwise, as a clause. */
+  doubt?: string;
+}
+
 const DATE_TIME =
   /^(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:(?:T|,? +)(\d\d?)(?::(\d\d)(?::(\d\d)(?:[.,](\d{1,9}))?)?)? ?([AP]M)? ?(?:(Z|UTC|GMT)|([+-])(\d\d?):?(\d\d)?)?)?$/;
-const YEAR_LAST = /^\d\d?[-/.]\d\d?[-/.]\d{2,4}\b/;
+const YEAR_LAST = /^(\d\d?)[-/.](\d\d?)[-/.](\d{2,4})\b/;
 const MONTH_NAME_DATE =
   /^(?:(?<weekday>[A-Z]{3,9}),? )?(?:(?<day>\d\d?)(?:ST|ND|RD|TH|\.)?[ -](?<month>[A-Z]{3,9})\.?|(?<month2>[A-Z]{3,9})\.? (?<day2>\d\d?)(?:ST|ND|RD|TH)?),?[ -](?<year>\d{4})(?:,? AT)?(?<rest>.*)$/;
 const COMPACT = /^(\d{4})(\d\d)(\d\d)(?:T(\d\d)(\d\d)(\d\d)?)?(?=$|[Z+-])/;
@@ -35,10 +48,15 @@ export class UnreadableTime extends Failure {
   }
 }
 
-/** Puts a date with a month's name, or one without separators, into ISO 8601's order. */
+/** Puts a date with a month's name, with the year last or without separators into ISO 8601's order. */
 function inIsoOrder(text: string): { iso: string; weekday?: string } {
   const { weekday, day2, day = day2, month2, month = month2, year, rest } = MONTH_NAME_DATE.exec(text)?.groups ?? {};
   if (month) return { iso: `${year}-${numberIn(MONTHS, month)}-${day}${rest}`, weekday };
+  const [yearLast = '', one, other, lastYear = ''] = YEAR_LAST.exec(text) ?? [];
+  const [smaller = 0, larger = 0] = [one, other].map(Number).sort((a, b) => a - b);
+  // Day and month can be told apart only if one of them is over 12, or need not be if they are equal.
+  if (lastYear.length === 4 && (larger > 12 || larger === smaller))
+    return { iso: text.replace(yearLast, `${lastYear}-${smaller}-${larger}`) };
   const iso = text.replace(COMPACT, (_all, y, m, d, hour, minute, second = '00') =>
     hour ? `${y}-${m}-${d}T${hour}:${minute}:${second}` : `${y}-${m}-${d}`,
   );
@@ -54,11 +72,12 @@ export function readTime(text: string, name: string): WrittenTime {
   const [, year, month, day, hour, minute = 0, second = 0, fraction = '', half, utc, sign, hours = '', minutes = '00'] =
     match;
   if (Number(hours) > 14 || Number(minutes) > 59 || (half && Number(hour) > 12)) throw refusal();
+  const endsDay = hour === '24' && Number(minute) + Number(second) === 0;
   const fields = {
     year: Number(year),
     month: Number(month),
     day: Number(day),
-    hour: half ? (Number(hour) % 12) + (half === 'PM' ? 12 : 0) : Number(hour ?? 0),
+    hour: half ? (Number(hour) % 12) + (half === 'PM' ? 12 : 0) : Number(endsDay ? 0 : (hour ?? 0)),
     minute: Number(minute),
     second: Number(second),
     millisecond: Number(fraction.padEnd(3, '0').slice(0, 3)),
@@ -73,7 +92,7 @@ export function readTime(text: string, name: string): WrittenTime {
     throw refusal(` (${local.toPlainDate()} is a ${ISO_WEEKDAYS[local.dayOfWeek - 1]})`);
   }
   const offset = utc ? '+00:00' : sign && `${sign}${hours.padStart(2, '0')}:${minutes}`;
-  return { local, dateOnly: hour === undefined, offset };
+  return { local: endsDay ? local.add({ days: 1 }) : local, dateOnly: hour === undefined, offset };
 }
 
 /** The instant, in epoch milliseconds. An offset of its own wins over the zone. */

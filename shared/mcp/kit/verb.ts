@@ -1,4 +1,6 @@
 import * as z from 'zod';
+import { unreadableAmong } from '../../lib/content/time-input.ts';
+import { ianaZone } from '../../lib/content/zones.ts';
 import { type Failure, invalidArguments } from '../../lib/errors.ts';
 import { once } from '../../lib/once.ts';
 import type { PropertySchema } from '../endpoint.ts';
@@ -90,7 +92,20 @@ export function createVerb<Shape extends z.ZodRawShape, Given>(
       const ownWords = issue.code === 'custom' || key === 'output' || !parameter;
       return `${nameOf(key)} ${ownWords ? issue.message : describeProblem(parameter.schema)}`;
     });
-    return [...new Set(problems)];
+    return [...new Set(problems), ...unreadableTimes(collected)];
+  }
+
+  /** An operation reads its times itself, but a call that is refused before that must hear of them too. */
+  function unreadableTimes(collected: Record<string, unknown>): string[] {
+    const zone = ianaZone(String(collected.timeZone)) ?? 'UTC';
+    const times = (keys: string[]): Record<string, string> =>
+      Object.fromEntries(
+        keys.flatMap((key) => (key in collected ? [[nameOf(key), String(collected[key]).slice(0, 100)]] : [])),
+      );
+    return [
+      unreadableAmong(times(['date', 'eventDate', 'start', 'end']), zone, 'future'),
+      unreadableAmong(times(['since', 'until']), zone, 'past'),
+    ].flatMap((refusal) => refusal?.message ?? []);
   }
 
   /** The error also names any other invalid arguments, so that one more try is enough. */

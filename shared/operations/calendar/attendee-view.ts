@@ -34,7 +34,12 @@ function labelOf({ isOrganizer }: CalendarEvent, { type, status }: Attendee): st
 }
 
 /** One line for each kind of reply, such as `Attendees, accepted: Ann <ann@example.com> (optional)`. */
-export function attendeeLines({ timeZone }: Context, event: CalendarEvent, shown: Attendee[]): string {
+export function attendeeLines(
+  { timeZone }: Context,
+  event: CalendarEvent,
+  shown: Attendee[],
+  nameOf = addressText,
+): string {
   const byLabel = new Map<string, string[]>();
   for (const attendee of shown) {
     const { emailAddress, type, proposedNewTime } = attendee;
@@ -43,7 +48,7 @@ export function attendeeLines({ timeZone }: Context, event: CalendarEvent, shown
       proposedNewTime && ` (proposes ${whenText(proposedNewTime, timeZone)})`,
     ];
     const label = labelOf(event, attendee);
-    const person = oneLine(addressText(emailAddress), 150) + remarks.filter(Boolean).join('');
+    const person = oneLine(nameOf(emailAddress), 150) + remarks.filter(Boolean).join('');
     byLabel.set(label, [...(byLabel.get(label) ?? []), person]);
   }
   return [...byLabel].map(([label, people]) => `${label}: ${people.join(', ')}`).join('\n');

@@ -4,7 +4,7 @@ import { withQuery } from '../../lib/graph/urls.ts';
 import type { Context } from '../../mcp/kit/operation.ts';
 import { type Bookmark, bookmarkOf, isAhead, positionAfter, type Scan } from './bookmark.ts';
 import { calendarPath } from './calendars.ts';
-import { clashesAmong } from './clashes.ts';
+import { canClash, clashesAmong } from './clashes.ts';
 import { dayAt } from './days.ts';
 import { type CalendarEvent, EVENT_FIELDS, eventQuery, instantAt, ROW_FIELDS } from './event.ts';
 import { inStartOrder, isBeside, reachOf, withSeriesExpanded } from './view-quirks.ts';
@@ -38,6 +38,8 @@ export interface EventPage extends CountedPage {
 // evening before one, ahead of Graph's order.
 const LOOKAHEAD = 15;
 const ROWS_WHEN_SIFTING = 250;
+/** The most events that a scan can be asked for and still take one request of the usual size. */
+export const SCAN_SIZE = ROWS_WHEN_SIFTING - LOOKAHEAD;
 const LARGEST_GRAPH_PAGE = 1000;
 
 /** Only the connector's rows have attendees and a preview, which is made from the body. */
@@ -109,10 +111,29 @@ export function pageOfScan(context: Context, { window, size }: EventQuery, scan:
   };
 }
 
-/** A page of the events in a window, in start order. */
-export async function readEventPage(context: Context, query: EventQuery): Promise<EventPage> {
-  const scan = await scanCalendar(context, query);
-  return { ...pageOfScan(context, query, scan), clashing: clashesAmong([...scan.passed, ...scan.seen]) };
+/** A page of the events in a window, in start order. `scanSize` events are read, if the page is to be counted. */
+export async function readEventPage(context: Context, query: EventQuery, scanSize = query.size): Promise<EventPage> {
+  const skipped: CalendarEvent[] = [];
+  function keep(event: CalendarEvent): boolean {
+    const isKept = query.keep?.(event) ?? true;
+    if (!isKept) skipped.push(event);
+    return isKept;
+  }
+  const scan = await scanCalendar(context, { ...query, size: scanSize, keep: query.keep && keep });
+  return { ...pageOfScan(context, query, scan), clashing: clashesAmong([...scan.passed, ...skipped, ...scan.seen]) };
+}
+
+/** A page of the events that clash. `keep` chooses among those, but any event can be what they clash with. */
+export async function readClashPage(context: Context, query: EventQuery): Promise<EventPage> {
+  const scan = await scanCalendar(context, { ...query, size: SCAN_SIZE, keep: undefined });
+  const clashing = clashesAmong([...scan.passed, ...scan.seen]);
+  // An event that runs past the end of the scan may clash with one that was not read, so the next page starts at it.
+  const undecided = scan.seen.find(
+    (event) => canClash(event) && !clashing.has(event) && instantAt(event.end) > scan.coveredUntil,
+  );
+  const coveredUntil = Math.min(scan.coveredUntil, undecided ? instantAt(undecided.start) : Number.POSITIVE_INFINITY);
+  const seen = scan.seen.filter((event) => clashing.has(event) && (query.keep?.(event) ?? true));
+  return { ...pageOfScan(context, query, { ...scan, seen, coveredUntil }), clashing };
 }
 
 /** Up to `size` events for a job that takes no cursor. `complete` is false when the window holds more. */

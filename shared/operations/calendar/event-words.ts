@@ -1,3 +1,4 @@
+import type { Context } from '../../mcp/kit/operation.ts';
 import { addressText } from '../common/addresses.ts';
 import type { CalendarEvent } from './event.ts';
 
@@ -26,6 +27,10 @@ export function eventTermsOf(query: string): string[] {
 /** The names and addresses of an event's organizer and attendees, folded. */
 export function peopleIn({ organizer, attendees }: CalendarEvent): string[] {
   return [organizer, ...(attendees ?? [])].map((person) => folded(addressText(person?.emailAddress)));
+}
+
+export function ownDomainOf({ account }: Context): string {
+  return folded(account.upn.replace(/.*@/, ''));
 }
 
 /**

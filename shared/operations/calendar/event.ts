@@ -73,7 +73,8 @@ export interface Span {
 export const ROW_FIELDS =
   'id,subject,start,end,isAllDay,isCancelled,location,organizer,showAs,importance,isOnlineMeeting,seriesMasterId,type,responseStatus,isOrganizer,sensitivity';
 export const EVENT_FIELDS = `${ROW_FIELDS},attendees,onlineMeeting,onlineMeetingUrl,webLink,recurrence,categories`;
-export const DETAIL_FIELDS = `${EVENT_FIELDS},body,hasAttachments,isReminderOn,reminderMinutesBeforeStart,originalStart,originalStartTimeZone,responseRequested,allowNewTimeProposals,hideAttendees,transactionId,createdDateTime,lastModifiedDateTime`;
+export const FIELDS_BESIDE_BODY = `${EVENT_FIELDS},hasAttachments,isReminderOn,reminderMinutesBeforeStart,originalStart,originalStartTimeZone,responseRequested,allowNewTimeProposals,hideAttendees`;
+export const DETAIL_FIELDS = `${FIELDS_BESIDE_BODY},body,transactionId,createdDateTime,lastModifiedDateTime`;
 
 /** Graph answers in UTC unless a zone is preferred, and a write may echo the zone it was given. */
 export function instantAt({ dateTime, timeZone }: GraphTime): number {

@@ -5,6 +5,7 @@ import { answerAttachment } from '../common/answer-attachment.ts';
 import { filePartInput } from '../common/answer-file.ts';
 import { findAttachment } from '../common/attachment-content.ts';
 import { eventPath } from './event.ts';
+import { eventIdOf, namedEventInput } from './named-event.ts';
 
 export const getEventAttachment = defineOperation({
   name: 'get_event_attachment',
@@ -14,8 +15,9 @@ export const getEventAttachment = defineOperation({
   hints: READS_GRAPH,
   sharable: true,
   example: { attachmentId: SOME.eventAttachment },
-  input: { eventId: id(), attachmentId: id(), ...filePartInput },
-  async run({ eventId, attachmentId, ...part }, context) {
+  input: { ...namedEventInput, attachmentId: id(), ...filePartInput },
+  async run({ eventId: written, eventDate, attachmentId, ...part }, context) {
+    const eventId = await eventIdOf(context, { eventId: written, eventDate });
     const stored = await findAttachment(context, eventPath(context, eventId), attachmentId);
     return answerAttachment(context, stored, { eventId }, part);
   },

@@ -1,7 +1,7 @@
 import { withQuery } from '../../lib/graph/urls.ts';
 import { answerItem, bodyFields, cutNotice, excerpt } from '../../mcp/kit/answers.ts';
 import { type Context, defineOperation, READS_GRAPH, type TextEntry } from '../../mcp/kit/operation.ts';
-import { offset } from '../../mcp/kit/parameters.ts';
+import { id, offset } from '../../mcp/kit/parameters.ts';
 import { SOME } from '../../mcp/kit/placeholders.ts';
 import { joined, oneLine } from '../../mcp/kit/text.ts';
 import { ATTACHMENT_FIELDS, type Attachment } from '../common/attachment.ts';
@@ -11,18 +11,19 @@ import { attendeesJson } from './attendee-view.ts';
 import { type CalendarEvent, DETAIL_FIELDS, eventPath, eventQuery, joinUrlOf } from './event.ts';
 import { eventDetails, eventPreview, REPLIES_UNKNOWN, readInvitation } from './event-details.ts';
 import { eventView } from './event-view.ts';
-import { eventId, timeZone } from './parameters.ts';
+import { eventIdOf, namedEventInput } from './named-event.ts';
+import { timeZone } from './parameters.ts';
 
 const MAX_BODY_LENGTH = 20_000;
 
 type WithAttachments = CalendarEvent & { attachments?: Attachment[] };
 
 /** Text names the attachments, and they come with the event to save a request. */
-function readWithAttachments(context: Context, id: string): Promise<WithAttachments> {
+function readWithAttachments(context: Context, eventId: string): Promise<WithAttachments> {
   const { $select, $expand } = eventQuery(context, DETAIL_FIELDS);
   const attachments = context.output.asText && `attachments($select=${ATTACHMENT_FIELDS})`;
   const query = { $select, $expand: joined(',', $expand, attachments) || undefined };
-  return context.graph.get(withQuery(eventPath(context, id), query));
+  return context.graph.get(withQuery(eventPath(context, eventId), query));
 }
 
 function attachmentEntries({ reference }: Context, { id: eventId, attachments = [] }: WithAttachments): TextEntry[] {
@@ -42,7 +43,7 @@ export const getEvent = defineOperation({
   sharable: true,
   fromMail: { eventId: eventIdOfMail },
   example: { eventId: SOME.meeting },
-  input: { eventId, timeZone, offset },
+  input: { eventId: id(), timeZone, offset },
   async run(args, context) {
     const { output } = context;
     const event = await readWithAttachments(context, args.eventId);
@@ -75,4 +76,11 @@ export const getEvent = defineOperation({
     };
     return answerItem(context, view, event);
   },
+});
+
+/** `get_event` where an event can also be given by its subject. The connector's contract takes only ids. */
+export const getNamedEvent = defineOperation({
+  ...getEvent,
+  input: { ...namedEventInput, timeZone, offset },
+  run: async (args, context) => getEvent.run({ ...args, eventId: await eventIdOf(context, args) }, context),
 });

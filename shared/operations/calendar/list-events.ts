@@ -5,9 +5,12 @@ import { defineOperation, READS_GRAPH } from '../../mcp/kit/operation.ts';
 import { pageSize } from '../../mcp/kit/parameters.ts';
 import { joined } from '../../mcp/kit/text.ts';
 import { agendaView, totalOf } from './agenda-view.ts';
-import { listFields, readEventPage } from './calendar-view.ts';
+import { listFields, readClashPage, readEventPage, SCAN_SIZE } from './calendar-view.ts';
+import { EVENT_FIELDS } from './event.ts';
+import { filterInput, filterOf } from './event-filter.ts';
+import { foldedAgenda } from './folded-agenda.ts';
 import { calendarId, timeZone } from './parameters.ts';
-import { LONGEST_WINDOW_DAYS, readWindow, windowInput, windowText } from './window.ts';
+import { LONGEST_WINDOW_DAYS, readWindow, USUAL_DAYS_AHEAD, windowInput, windowText } from './window.ts';
 
 export const listEvents = defineOperation({
   name: 'list_events',
@@ -21,36 +24,42 @@ export const listEvents = defineOperation({
   example: { date: 'today' },
   input: {
     ...windowInput,
+    clashes: z.boolean().optional().describe('list_events: only double-booked events'),
+    ...filterInput,
     calendarId,
     timeZone,
     pageSize: pageSize(25, 100),
-    // Set by the surface, never offered to the caller.
+    // The surface sets these two, and never offers them to the caller.
     maxDays: z.int().default(LONGEST_WINDOW_DAYS),
+    condensed: z.boolean().default(true),
   },
   async run(args, context) {
-    const window = readWindow(args, context, { maxDays: args.maxDays });
-    const page = await readEventPage(context, {
-      window,
-      size: args.pageSize,
-      calendarId: args.calendarId,
-      fields: listFields(context),
-    });
-    const total = totalOf(context, page);
-    const heading = window.isWrittenOut
-      ? `Events, times in ${context.timeZone}`
-      : `Events ${windowText(window, context.timeZone)}`;
+    const { timeZone, output, resume } = context;
+    const keep = filterOf(args, context);
+    const usualDays = keep || args.clashes ? USUAL_DAYS_AHEAD : undefined;
+    const window = readWindow(args, context, { maxDays: args.maxDays, usualDays });
+    const fields = keep ? EVENT_FIELDS : listFields(context);
+    const query = { window, size: args.pageSize, calendarId: args.calendarId, fields, keep };
+    const isCounted = args.condensed && output.forModel && !resume;
+    const page = await (args.clashes
+      ? readClashPage(context, query)
+      : readEventPage(context, query, isCounted ? SCAN_SIZE : args.pageSize));
+    const view = await agendaView(context, page, args.timeZone);
+    const agenda = args.condensed ? foldedAgenda(context, page, view) : { page, view };
+    const total = totalOf(context, { ...page, rows: agenda.page.rows });
+    const noun = args.clashes ? 'Clashing events' : keep ? 'Matching events' : 'Events';
+    const heading = window.isWrittenOut ? `${noun}, times in ${timeZone}` : `${noun} ${windowText(window, timeZone)}`;
     return answerList(context, {
-      page,
-      view: await agendaView(context, page, args.timeZone),
+      ...agenda,
       echo: {
         calendarId: args.calendarId ?? 'default',
         start: args.start ?? utcTimestamp(window.start),
         end: args.end ?? utcTimestamp(window.end),
-        timeZone: args.timeZone ?? context.timeZone,
+        timeZone: args.timeZone ?? timeZone,
         ...total.fields,
       },
       heading: joined('; ', heading, total.text),
-      empty: 'No events.',
+      empty: `No ${noun.toLowerCase()}.`,
     });
   },
 });

@@ -2,7 +2,6 @@ import * as z from 'zod';
 import { removeInvisible } from '../../lib/content/invisible.ts';
 import { id, text, zoneName } from '../../mcp/kit/parameters.ts';
 
-export const eventId = id();
 export const calendarId = id('Name or id').optional();
 export const timeZone = zoneName.optional();
 
@@ -15,6 +14,18 @@ export function outgoing(maxLength: number, description?: string): z.ZodString {
 }
 
 export const comment = outgoing(255).optional();
+
+const RESPONSE_WORDS: [RegExp, string][] = [
+  [/^(unanswered|none|not.?responded|no.?(response|reply)|pending|needs.?action)$/i, 'unanswered'],
+  [/^(tentative(ly.?accept(ed)?)?|maybe)$/i, 'tentative'],
+  [/^(accept(ed)?|yes)$/i, 'accept'],
+  [/^(declined?|no)$/i, 'decline'],
+];
+
+/** Our word for an answer to an invitation, given Graph's or an everyday one. */
+export function plainResponse(written: unknown): unknown {
+  return RESPONSE_WORDS.find(([form]) => form.test(String(written).trim()))?.[1] ?? written;
+}
 
 /** The properties that can be both set on an event and searched for. */
 export const traits = {

@@ -1,54 +1,43 @@
-import * as z from 'zod';
 import { utcTimestamp } from '../../lib/content/time.ts';
-import { invalidArguments } from '../../lib/errors.ts';
-import { hasProvenance } from '../../lib/graph/provenance.ts';
 import { answerList, type ListView } from '../../mcp/kit/answers.ts';
-import { type Arguments, type Context, defineOperation, READS_GRAPH } from '../../mcp/kit/operation.ts';
-import { pageSize, splitList, text } from '../../mcp/kit/parameters.ts';
+import { someNames } from '../../mcp/kit/gather.ts';
+import { type Context, defineOperation, READS_GRAPH } from '../../mcp/kit/operation.ts';
+import { pageSize } from '../../mcp/kit/parameters.ts';
 import { joined, oneLine, plural } from '../../mcp/kit/text.ts';
-import { parseAddress } from '../common/addresses.ts';
 import { agendaView, totalOf } from './agenda-view.ts';
-import { attendees } from './attendees.ts';
-import { readEventPage } from './calendar-view.ts';
+import { attendeeLines } from './attendee-view.ts';
+import { guestsAmong } from './attendees.ts';
+import { type CountedPage, readEventPage } from './calendar-view.ts';
 import type { CalendarEvent } from './event.ts';
-import { eventTermsOf, folded, hasTerms, peopleIn } from './event-words.ts';
-import { readFromEveryCalendar } from './every-calendar.ts';
-import { calendarId, traits } from './parameters.ts';
-import { LONGEST_WINDOW_DAYS, readWindow, windowInput, windowText } from './window.ts';
+import { filterInput, filterOf } from './event-filter.ts';
+import { type MergedPage, readFromEveryCalendar } from './every-calendar.ts';
+import { foldedAgenda } from './folded-agenda.ts';
+import { calendarId } from './parameters.ts';
+import { LONGEST_WINDOW_DAYS, readWindow, USUAL_DAYS_AHEAD, windowInput, windowText } from './window.ts';
 
-const filters = {
-  query: text(255, 'Words of the subject, place or people').optional(),
-  attendees: attendees.optional(),
-  ...traits,
-  isCancelled: z.boolean().optional(),
-  createdByMcp: z.boolean().optional(),
-};
+const MAX_GUESTS_NAMED = 8;
 
-const EXACT = ['isAllDay', 'importance', 'sensitivity', 'showAs', 'isCancelled'] as const;
-
-/** Graph cannot search a calendar view, so every filter is applied here. */
-function matcher(args: Arguments<typeof filters>, { account }: Context): (event: CalendarEvent) => boolean {
-  const terms = eventTermsOf(args.query ?? '');
-  const ownDomain = folded(account.upn.replace(/.*@/, ''));
-  const people = splitList(args.attendees ?? '').map((person) => eventTermsOf(parseAddress(person)?.address ?? person));
-  const categories = splitList(args.categories ?? '').map(folded);
-  return (event) =>
-    EXACT.every((trait) => args[trait] === undefined || args[trait] === event[trait]) &&
-    (args.createdByMcp === undefined || args.createdByMcp === hasProvenance(event)) &&
-    (categories.length === 0 || (event.categories ?? []).some((name) => categories.includes(folded(name)))) &&
-    people.every((words) => peopleIn(event).some((person) => words.every((word) => person.includes(word)))) &&
-    hasTerms(event, terms, ownDomain);
+/** Who is coming is the usual next question about a single match, and the answer has been read already. */
+function guestsText(context: Context, event: CalendarEvent): string {
+  const guests = guestsAmong(event, event.attendees);
+  if (guests.length > MAX_GUESTS_NAMED) return plural(guests.length, 'attendee');
+  return attendeeLines(context, event, guests, (person) => person?.name || person?.address || '');
 }
 
-function withCalendarNames(view: ListView<CalendarEvent>, names: Map<CalendarEvent, string>): ListView<CalendarEvent> {
+async function matchesView(
+  context: Context,
+  page: CountedPage & Partial<MergedPage>,
+): Promise<ListView<CalendarEvent>> {
+  const view = await agendaView(context, { rows: page.rows });
+  const calendarOf = (event: CalendarEvent): string | undefined => page.calendarNames?.get(event);
   return {
     ...view,
-    summary: (event) => ({ ...view.summary?.(event), ...(names.has(event) && { calendar: names.get(event) }) }),
+    summary: (event) => ({ ...view.summary?.(event), ...(calendarOf(event) && { calendar: calendarOf(event) }) }),
     text: (event) =>
-      [view.text(event)].flat().map(({ head, quoted }) => ({
-        head,
-        quoted: joined(' | ', quoted, names.has(event) && `in calendar ${oneLine(names.get(event), 60)}`),
-      })),
+      [view.text(event)].flat().map(({ head, quoted }) => {
+        const described = joined(' | ', quoted, calendarOf(event) && `in calendar ${oneLine(calendarOf(event), 60)}`);
+        return { head, quoted: joined('\n', described, page.seen.length === 1 && guestsText(context, event)) };
+      }),
   };
 }
 
@@ -62,26 +51,31 @@ export const searchEvents = defineOperation({
   paged: true,
   sharable: true,
   example: { query: 'survey' },
-  input: { ...filters, ...windowInput, calendarId, pageSize: pageSize(25, 100) },
+  input: { ...filterInput, ...windowInput, calendarId, pageSize: pageSize(25, 100) },
   async run(args, context) {
-    if (args.createdByMcp !== undefined && !context.provenanceTag) {
-      throw invalidArguments(`${context.nameOf('createdByMcp')} needs provenance tagging, which is turned off.`);
-    }
-    const window = readWindow(args, context, { maxDays: LONGEST_WINDOW_DAYS, usualDays: 30 });
-    const query = { window, size: args.pageSize, calendarId: args.calendarId, keep: matcher(args, context) };
+    const keep = filterOf(args, context);
+    const window = readWindow(args, context, { maxDays: LONGEST_WINDOW_DAYS, usualDays: USUAL_DAYS_AHEAD });
+    const query = { window, size: args.pageSize, calendarId: args.calendarId, keep };
     // A cursor that holds one of Graph's links goes on in that one calendar.
     const inOneCalendar = args.calendarId || context.resume?.target;
     const page = await (inOneCalendar ? readEventPage : readFromEveryCalendar)(context, query);
-    const view = await agendaView(context, { rows: page.rows });
-    const total = totalOf(context, page);
-    const scope = `Matches among ${plural(page.scanned, 'event')} scanned, ${windowText(window, context.timeZone)}`;
+    const unsearched = 'othersCalendars' in page ? page.othersCalendars : [];
+    // The heading of a text answer says whose calendars were searched, which is enough when something was found.
+    if (unsearched.length > 0 && !(context.output.asText && page.rows.length > 0)) {
+      const names = someNames(unsearched);
+      context.note(
+        `Other people's calendars are searched only when given as ${context.nameOf('calendarId')}: ${names}.`,
+      );
+    }
+    const agenda = foldedAgenda(context, page, await matchesView(context, page));
+    const total = totalOf(context, { ...page, rows: agenda.page.rows });
+    const scope = unsearched.length > 0 ? 'Matches in own calendars' : 'Matches';
     return answerList(context, {
-      page,
-      view: 'calendarNames' in page ? withCalendarNames(view, page.calendarNames) : view,
+      ...agenda,
       echo: { start: utcTimestamp(window.start), end: utcTimestamp(window.end), ...total.fields },
       alwaysEcho: { timeZone: context.timeZone, scanned: page.scanned },
-      heading: joined('; ', scope, total.text),
-      empty: `No event in this period matches. Try fewer words, or another period such as ${context.nameOf('date')} "last quarter". Bodies are not searched.`,
+      heading: joined('; ', `${scope} ${windowText(window, context.timeZone)}`, total.text),
+      empty: `No match among ${plural(page.scanned, 'event')}. Try fewer words, or another period such as ${context.nameOf('date')} "last quarter". Bodies are not searched.`,
     });
   },
 });

@@ -1,13 +1,13 @@
-import { DAY_MS, MINUTE_MS, utcTimestamp } from '../../lib/content/time.ts';
-import { endAfter } from '../../lib/content/time-bounds.ts';
-import { readPeriod, requireReadable, type WrittenPeriod } from '../../lib/content/time-input.ts';
-import { placeTime, type WrittenTime } from '../../lib/content/time-iso.ts';
+import { DAY_MS, MINUTE_MS, utcTimestamp, wallClock } from '../../lib/content/time.ts';
+import { readPeriod, requireReadable } from '../../lib/content/time-input.ts';
+import { placeTime, type WrittenPeriod, type WrittenTime } from '../../lib/content/time-iso.ts';
+import { endAfter } from '../../lib/content/time-ranges.ts';
 import { Failure, invalidArguments } from '../../lib/errors.ts';
 import type { Arguments, Context } from '../../mcp/kit/operation.ts';
 import { text } from '../../mcp/kit/parameters.ts';
 import { addDays, dayAt, daysBetween } from './days.ts';
 import type { Span } from './event.ts';
-import { spanText } from './when.ts';
+import { dayText, spanText } from './when.ts';
 
 /** A period as instants, for timed events, and as days, for all-day ones. */
 export interface Window extends Span {
@@ -33,6 +33,9 @@ function unpackWindow([start, end, firstDay, lastDay]: Exclude<PackedWindow, 0>)
 
 /** Graph's 1,825 days, less the margin that a query adds for all-day events. */
 export const LONGEST_WINDOW_DAYS = 1820;
+
+/** How far ahead a search looks when it is given no period. */
+export const USUAL_DAYS_AHEAD = 30;
 
 export const windowInput = {
   date: text(100, 'A day or period: 2026-11-03, friday, this morning, next week').optional(),
@@ -100,6 +103,10 @@ export function readWindow(
   return { start, end, firstDay, lastDay, isWrittenOut };
 }
 
+/** Whole days are named without their midnights, and end on the last of them. */
 export function windowText(window: Span, zone: string): string {
-  return `${spanText(window, zone)}, times in ${zone}`;
+  const { firstDay, lastDay } = windowOf(window, zone);
+  const isWholeDays = [window.start, window.end].every((instant) => wallClock(instant, zone).endsWith('T00:00:00'));
+  const days = [...new Set([firstDay, lastDay])].map(dayText).join(' through ');
+  return `${isWholeDays ? days : spanText(window, zone)}, times in ${zone}`;
 }

@@ -66,9 +66,7 @@ export const createTask = defineOperation({
       dueDateTime: due && dueDateTimeOf(due, timeZone),
       linkedResources: source && [{ ...source, displayName: title }],
     });
-    return taskReceipt(context, 'Created the task in To Do.', {
-      ...fromToDo(created, list, timeZone),
-      link: source?.webUrl,
-    });
+    const done = source ? 'Created the task in To Do, with the link.' : 'Created the task in To Do.';
+    return taskReceipt(context, done, fromToDo(created, list, timeZone));
   },
 });

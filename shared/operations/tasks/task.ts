@@ -149,5 +149,5 @@ export function answerTask(context: Context, task: Task): Answer {
 
 /** The answer to a write. `done` is a sentence. */
 export function taskReceipt(context: Context, done: string, task: Task): Answer {
-  return { entries: [{ head: done }, ...linkedEntries(context, task)] };
+  return { entries: [{ head: done }, taskView(context).text(task)].flat() };
 }

@@ -46,6 +46,11 @@ describe('written times', () => {
     '31 Apr 2026',
   ])('%s is refused', (text) => expect(() => read(text)).toThrow('start must be an ISO 8601 date-time'));
 
+  test('a named zone wins over the call', () => {
+    for (const text of ['2026-04-07 9am Asia/Tokyo', '2026-04-07T09:00+09:00[Asia/Tokyo]', 'Tue 2026-04-07 00:00 UTC'])
+      expect(read(text)).toBe('2026-04-07T00:00:00.000Z');
+  });
+
   test('a date with the year last is ambiguous', () => expect(() => read('04/07/2026')).toThrow('ambiguous'));
 
   test('skipped and repeated times get a message', () => {
@@ -117,6 +122,47 @@ describe('times in words, said on Wednesday 11 November 2026 at 15:20', () => {
     ['3 Nov', '11-03 11-04'],
     ['March 2025', '2025-03-01 2025-04-01'],
     ['2026-02', '02-01 03-01'],
+    ['Mon 2026-11-16 14:00', '11-16T14:00'],
+    ['Mon 2026-11-16 09:00-10:00 Europe/Berlin', '11-16T09:00 11-16T10:00'],
+    ['2026-11-16 afternoon', '11-16T12:00 11-16T18:00'],
+    ['2026-11-16T24:00', '11-17T00:00'],
+    ['16/11/2026', '11-16 11-17'],
+    ['11/16/2026 2pm', '11-16T14:00'],
+    ['tmrw 14h30', '11-12T14:30'],
+    ['tomorrow 2 in the afternoon', '11-12T14:00'],
+    ["Friday at ten o'clock", '11-13T10:00'],
+    ['tonight at 8', '11-11T20:00'],
+    ['Friday 2-3pm', '11-13T14:00 11-13T15:00'],
+    ['11-1pm tomorrow', '11-12T11:00 11-12T13:00'],
+    ['tomorrow between 2 and 4pm', '11-12T14:00 11-12T16:00'],
+    ['Mon-Fri', '11-16 11-21'],
+    ['Nov 16-20', '11-16 11-21'],
+    ['16–20 November 2026', '11-16 11-21'],
+    ['2026-11-16/2026-11-20', '11-16 11-21'],
+    ['today and tomorrow', '11-11 11-13'],
+    ['until Friday', '11-11T15:20 11-14'],
+    ['the rest of the week', '11-11T15:20 11-16'],
+    ['earlier today', '11-11 11-11T15:20'],
+    ['year to date', '01-01 11-11T15:20'],
+    ['the week after next', '11-23 11-30'],
+    ['a week from Monday', '11-23 11-24'],
+    ['two weeks from now', '11-25 11-26'],
+    ['over the next week', '11-11 11-19'],
+    ['the coming fortnight', '11-11 11-26'],
+    ['next thirty days', '11-11 12-12'],
+    ['now+7d', '11-18 11-19'],
+    ['-7d', '11-04 11-05'],
+    ['last 2 quarters', '05-11 11-12'],
+    ['2026-Q3', '07-01 10-01'],
+    ['in 2025', '2025-01-01 01-01'],
+    ['week 47', '11-16 11-23'],
+    ['week of Nov 18', '11-16 11-23'],
+    ['last December', '2025-12-01 01-01'],
+    ['the 3rd', '12-03 12-04'],
+    ['end of next week', '11-20 11-21'],
+    ['COB Friday', '11-13 11-14'],
+    ['next business day', '11-12 11-13'],
+    ['last Friday of the month', '11-27 11-28'],
   ])('%s', (text, expected) => expect(shown(period(text))).toBe(expected));
 
   test.each([
@@ -125,11 +171,16 @@ describe('times in words, said on Wednesday 11 November 2026 at 15:20', () => {
     ['past week', '11-04 11-12'],
     ['December', '2025-12-01 01-01'],
     ['5 Jan', '01-05 01-06'],
+    ['the 15th', '10-15 10-16'],
+    ['Monday to Wednesday', '11-09 11-12'],
   ])('looking back, %s', (text, expected) => expect(shown(period(text, 'past'))).toBe(expected));
 
-  test.each(['next spring', 'tomorrow at 2', 'next week 2pm', '31 Nov', 'Monday 3 Nov', 'the', 'in', '2026-13'])(
-    '%s is refused with an example in local time',
-    (text) => expect(() => period(text)).toThrow('date must be an ISO 8601 date-time, e.g. 2026-10-01T14:00,'),
+  test.each([
+    ...['next spring', 'tomorrow at 2', 'next week 2pm', '31 Nov', 'Monday 3 Nov', 'the', 'in', '2026-13'],
+    ...['Monday and Friday', 'Tue 2026-11-16', '2026-11-31 noon', 'tomorrow 2pm EST', 'tomorrow at 12 at night'],
+    ...['2026-11-20 to 2026-11-16', 'rest of next week', 'week 54', '11-12-2026', 'tomorrow 3pm-2pm'],
+  ])('%s is refused with an example in local time', (text) =>
+    expect(() => period(text)).toThrow('date must be an ISO 8601 date-time, e.g. 2026-10-01T14:00,'),
   );
 
   test.each([
@@ -138,6 +189,9 @@ describe('times in words, said on Wednesday 11 November 2026 at 15:20', () => {
     ['3 Nov 10:00', 'it could be 2026-11-03 or 2027-11-03'],
     ['tomorrow 2:30', 'it could be am or pm'],
     ['4pm', 'it names no day'],
+    ['tomorrow at 8', 'it could be am or pm'],
+    ['2026-11-16 09:00-10:00', '-10:00 could be an end or an offset'],
+    ['2026-11-16T09:00-10:00', undefined],
     ['tomorrow 2pm', undefined],
     ['friday 9:30', undefined],
   ])('the doubt about %s', (text, doubt) => expect(period(text).doubt).toBe(doubt));
@@ -196,10 +250,11 @@ describe('properties', () => {
 
   test('any text gives an instant or a refusal that names the argument', () => {
     const nearly = fc.stringMatching(/^\d{4}[-/]\d{1,2}-\d{1,2}([T ]\d{1,2}(:\d\d){0,2} ?(pm)?(Z|[+-]\d{1,4})?)?$/);
-    const vocabulary = 'last this next in ago end of week month days 0 3 31 999 feb fri q4 2pm 25:00 night 0000'.split(
-      ' ',
-    );
-    const spoken = fc.array(fc.constantFrom(...vocabulary), { maxLength: 4 }).map((words) => words.join(' '));
+    const vocabulary =
+      'last this next in ago end of week month days 0 3 31 999 feb fri q4 2pm 25:00 night 0000 to - and from at 0th 31th rest first w0 2026 UTC quarter'.split(
+        ' ',
+      );
+    const spoken = fc.array(fc.constantFrom(...vocabulary), { maxLength: 5 }).map((words) => words.join(' '));
     const readers = fc.constantFrom(instantOf, endInstantOf, pastInstantOf);
     const property = fc.property(
       fc.oneof(nearly, spoken, fc.string({ unit: 'binary' })),

@@ -152,7 +152,7 @@ describe.each(eras)('%s client', (era) => {
       'last quarter',
       'the day after tomorrow',
     ])('says which dates it used for %s', async (date) =>
-      expect(await done('list_events', { date })).toMatch(/^Events \w{3} \d{4}-\d\d-\d\d \d\d:\d\d.*Europe\/Berlin/),
+      expect(await done('list_events', { date })).toMatch(/^Events \w{3} \d{4}-\d\d-\d\d.*Europe\/Berlin/),
     );
 
     test('a zone abbreviation is refused with suggestions', () =>
@@ -184,7 +184,9 @@ describe.each(eras)('%s client', (era) => {
     test('gives the total, or a lower bound', async () => {
       for (let count = 0; count < 30; count++) plant({ start: at('11-03T00:00') + count * 3_600_000 });
       expect(await done('list_events', november)).toContain('30 in total');
-      expect(await done('list_events', { ...november, max_results: 5 })).toMatch(/at least 2\d/i);
+      expect(await done('list_events', { ...november, max_results: 5 })).toContain('30 in total');
+      for (let count = 30; count < 300; count++) plant({ start: at('11-03T00:00') + count * 3_600_000 });
+      expect(await done('list_events', november)).toContain('at least 250');
     });
   });
 
@@ -340,8 +342,9 @@ describe.each(eras)('%s client', (era) => {
       );
       plant({ calendar: box().addCalendar({ name: 'Henrik', owner: boss }) });
       const text = await done('search_events', { ...november, query: 'review' });
-      for (const part of ['in calendar Fleet work', '5 shown', 'only when given as calendar_id: "Henrik"'])
-        expect(text).toContain(part);
+      for (const part of ['in calendar Fleet work', '5 shown', 'in own calendars']) expect(text).toContain(part);
+      const fruitless = await done('search_events', { ...november, query: 'zzqx' });
+      expect(fruitless).toContain('only when given as calendar_id: "Henrik"');
       const pages = [await summary('search_events', { ...november, query: 'review', max_results: 2 })];
       box().remove(box().event(ids[0]));
       while (pages.at(-1).nextCursor) pages.push(await summary('search_events', { cursor: pages.at(-1).nextCursor }));

@@ -1,6 +1,17 @@
 import { expect, test } from 'vitest';
 import { roundTripsInARow } from '../../../sandbox/graph/round-trips.ts';
-import { boss, colleague, draft, november, plant, sandbox, useCalendarTool, useEmptyCalendars } from './support.ts';
+import {
+  boss,
+  colleague,
+  dateIn,
+  draft,
+  invitation,
+  november,
+  plant,
+  sandbox,
+  useCalendarTool,
+  useEmptyCalendars,
+} from './support.ts';
 
 useEmptyCalendars();
 const { done } = useCalendarTool('legacy');
@@ -19,5 +30,15 @@ test.each([
   const namesEvent = ['get_event', 'reschedule_meeting'].includes(operation);
   sandbox.graph.latencyMs = 200;
   await done(operation, { ...args, ...(namesEvent && { event_id: id }) });
+  expect(roundTripsInARow(sandbox.graph.requests)).toBeLessThanOrEqual(most);
+});
+
+test.each([
+  ['respond_event', invitation, { response: 'accept' }, 2],
+  ['cancel_meeting', { attendees: [boss] }, {}, 2],
+])('%s by name needs no more round trips in a row than its data', async (operation, details, args, most) => {
+  plant({ ...details, start: `${dateIn(3)}T10:00` });
+  sandbox.graph.latencyMs = 200;
+  await done(operation, { ...args, event_id: 'Review' });
   expect(roundTripsInARow(sandbox.graph.requests)).toBeLessThanOrEqual(most);
 });

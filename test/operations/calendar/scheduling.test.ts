@@ -47,7 +47,7 @@ describe.each(eras)('%s client', (era) => {
       expect(stretches(result)).toEqual(['10:00-10:30', '12:00-14:30']);
       expect(result).toMatchObject({ freeFor: [owner.upn, colleague.upn, engineer.upn], unreadable: [] });
       expect((await call('find_time', { ...args, output: 'raw' })).json.items).toEqual(result.items);
-      expect(await done('find_time', { ...args, duration_minutes: 60 })).toContain('1. Tue 2043-11-03 12:00-14:30');
+      expect(await done('find_time', { ...args, duration_minutes: 60 })).toContain('Tue 2043-11-03\n1. 12:00-14:30');
       const { nextCursor: cursor } = await summary('find_time', { ...args, max_results: 1 });
       expect(stretches(await summary('find_time', { cursor }))).toEqual(['12:00-14:30']);
     });

@@ -37,6 +37,10 @@ export const weekly = {
   pattern: { type: 'weekly', interval: 1, daysOfWeek: ['tuesday'] },
   range: { type: 'numbered', startDate: '2043-11-03', numberOfOccurrences: 3 },
 };
+export const dailyFrom = (startDate, numberOfOccurrences) => ({
+  pattern: { type: 'daily', interval: 1 },
+  range: { type: 'numbered', startDate, numberOfOccurrences },
+});
 export const invitation = { organizer: boss, attendees: [owner], response: 'notResponded' };
 export const draft = { subject: 'Plan', start_datetime: '2043-11-03T10:00' };
 export const november = { start_datetime: '2043-11-01', end_datetime: '2043-11-30' };

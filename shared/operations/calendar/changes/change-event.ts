@@ -79,7 +79,9 @@ async function applyChange(context: Context, written: UpdateArguments, meetingVe
   }
   const fields = Object.entries(FIELD_NAMES).flatMap(([key, name]) => (key in patch ? name : []));
   const changed = [...new Set(fields)].join(', ');
-  if (!changed) return receipt(context, `Nothing was changed: ${nounOf(event)} is already as asked.`, event);
+  const withLink = Boolean(args.isOnlineMeeting || args.body);
+  if (!changed)
+    return receipt(context, `Nothing was changed: ${nounOf(event)} is already as asked.`, event, {}, { withLink });
 
   const mailing = mailingFor(change, audience);
   // Changed text is mailed to outsiders who are already invited, so it falls under the same rule as inviting them.
@@ -122,7 +124,10 @@ async function applyChange(context: Context, written: UpdateArguments, meetingVe
     patch.start && `It was ${scheduleText(event, timeZone)}.`,
   );
   const concernsOthers = Object.keys(patch).some((key) => !PERSONAL_FIELDS.includes(key));
-  return receipt(context, done, updated, mailing, concernsOthers);
+  return receipt(context, done, updated, mailing, {
+    known: concernsOthers,
+    withLink,
+  });
 }
 
 /** Updates or moves an event. `meetingVerb` is set for the verbs that must not mail, and names the one that may. */

@@ -4,12 +4,12 @@ import { invalidArguments } from '../../../lib/errors.ts';
 import type { Arguments, Context, Hints, Operation } from '../../../mcp/kit/operation.ts';
 import { dayAt } from '../days.ts';
 import { type CalendarEvent, dateOf, instantAt, readEvent } from '../event.ts';
+import { findEvent, namedEventInput } from '../named-event.ts';
 import { daysBefore, seriesZone } from '../occurrences.ts';
-import { eventId } from '../parameters.ts';
 import { calendarHolding, type WritableCalendar } from './writable-calendar.ts';
 
 export const eventChoice = {
-  eventId,
+  ...namedEventInput,
   applyTo: z.enum(['occurrence', 'following', 'series']).optional().describe('For an occurrence of a series'),
 };
 
@@ -27,7 +27,7 @@ export const MEETING_WRITE_SCOPES: typeof CALENDAR_WRITE_SCOPES = {
 };
 
 export const APPLY_TO_HELP =
-  "An occurrence's id means that occurrence alone, unless apply_to is following (it and all later ones) or series; a series' id means all of it.";
+  "An occurrence's id means that occurrence alone, unless apply_to is following (it and all later ones) or series; a series' id means all of it. event_id can also be the subject of one event in the next 30 days, or on event_date.";
 
 export interface ChosenEvent {
   /** What the write acts on. */
@@ -49,18 +49,24 @@ export function originalDay(occurrence: CalendarEvent, series: CalendarEvent, ca
   return dayAt(instant, seriesZone(series) ?? callerZone);
 }
 
-export async function readChosenEvent(context: Context, args: Arguments<typeof eventChoice>): Promise<ChosenEvent> {
+type Choice = Arguments<typeof eventChoice> & { body?: string; isInvitation?: boolean };
+
+export async function readChosenEvent(context: Context, args: Choice): Promise<ChosenEvent> {
   const { applyTo } = args;
+  const isForSeries = applyTo === 'series' || applyTo === 'following';
+  const found = await findEvent(context, { ...args, isForSeries, isStrict: true });
+  const eventId = found?.event.id ?? args.eventId;
   const [named, calendar] = await Promise.all([
-    readEvent(context, args.eventId),
-    calendarHolding(context, args.eventId),
+    // What was found lacks only its body, which matters when that is to be replaced.
+    found && args.body === undefined ? found.event : readEvent(context, eventId),
+    found?.isInDefaultCalendar ? { path: context.mailbox } : calendarHolding(context, eventId),
   ]);
   if (named.type === 'seriesMaster' && (applyTo === 'occurrence' || applyTo === 'following')) {
     throw invalidArguments(
       `This id is a whole series. For apply_to ${applyTo}, take an occurrence's id from list_events.`,
     );
   }
-  if (!named.seriesMasterId || !applyTo || applyTo === 'occurrence') return { named, calendar, event: named };
+  if (!named.seriesMasterId || !isForSeries) return { named, calendar, event: named };
   const event = await readEvent(context, named.seriesMasterId);
   const day = originalDay(named, event, context.timeZone);
   const splits = applyTo === 'following' && event.recurrence && daysBefore(event.recurrence, day).length > 0;

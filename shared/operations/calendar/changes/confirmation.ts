@@ -63,14 +63,14 @@ export async function confirmMailing(
 
 /**
  * Builds the answer to a write from the sentence `done`, the event, and who was mailed. If `known` is false, it says
- * that they were "perhaps" mailed.
+ * that they were "perhaps" mailed. A join link is long, so `withLink` is set only where it is new or was at stake.
  */
 export function receipt(
   context: Context,
   done: string,
   event: CalendarEvent,
   mailing: Mailing = {},
-  known = true,
+  { known = true, withLink = false } = {},
 ): Answer {
   const named = (eventId: string): string => context.reference({ eventId });
   const mailed = mailingText(context, mailing, known ? 'sent to' : 'perhaps sent to');
@@ -79,7 +79,7 @@ export function receipt(
     Subject: event.subject || '(no subject)',
     Place: event.location?.displayName,
     Organizer: event.isOrganizer === false && addressText(event.organizer?.emailAddress),
-    Join: !event.isCancelled && joinUrlOf(event),
+    Join: withLink && joinUrlOf(event),
   });
   return {
     entries: [

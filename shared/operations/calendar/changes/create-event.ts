@@ -69,7 +69,8 @@ async function create(
     await confirmMailing(context, 'Create', wanted, mailing, { ...details, Also: warnings });
   });
   if (existed) {
-    return receipt(context, `Nothing new was created: an identical request already made ${nounOf(event)}.`, event);
+    const done = `Nothing new was created: an identical request already made ${nounOf(event)}.`;
+    return receipt(context, done, event, {}, { withLink: true });
   }
   if (args.isOnlineMeeting && !joinUrlOf(event)) context.note(NO_TEAMS_LINK);
   noteRoomsRequested(context, invited);
@@ -78,7 +79,7 @@ async function create(
   if (mails && missing.length > 0) {
     context.note(`The meeting has no ${missing.join(' and no ')}; update_meeting can add that.`);
   }
-  return receipt(context, `Created ${nounOf(event)}.`, event, mailing);
+  return receipt(context, `Created ${nounOf(event)}.`, event, mailing, { withLink: true });
 }
 
 export const createEvent = defineOperation({

@@ -32,7 +32,7 @@ async function removeInvitation(context: Context, event: CalendarEvent): Promise
   const mailing = { Response: event.organizer ? [event.organizer] : [] };
   await confirmMailing(context, 'Delete', event, mailing);
   await context.graph.send('DELETE', path);
-  return receipt(context, `Deleted ${nounOf(event)}.`, gone, mailing, false);
+  return receipt(context, `Deleted ${nounOf(event)}.`, gone, mailing, { known: false });
 }
 
 /** The earlier occurrences stay, so attendees get an update of the series rather than a cancellation. */

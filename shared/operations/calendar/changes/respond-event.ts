@@ -6,7 +6,7 @@ import { SOME } from '../../../mcp/kit/placeholders.ts';
 import { joined } from '../../../mcp/kit/text.ts';
 import { eventIdOfMail } from '../../common/meeting-event.ts';
 import { type CalendarEvent, eventPath, type Timed } from '../event.ts';
-import { comment } from '../parameters.ts';
+import { comment, plainResponse } from '../parameters.ts';
 import { spanIn, whenWithZone } from '../when.ts';
 import { CALENDAR_WRITE_SCOPES, CHANGES_CALENDAR, eventChoice, readChosenEvent } from './chosen-event.ts';
 import { confirmMailing, nounOf, receipt } from './confirmation.ts';
@@ -27,7 +27,7 @@ const RESPONSES = {
 
 const input = {
   ...eventChoice,
-  response: z.enum(['accept', 'tentative', 'decline']),
+  response: z.preprocess(plainResponse, z.enum(['accept', 'tentative', 'decline'])),
   comment,
   sendResponse: z.boolean().default(true),
   start: text(100, 'Another time to propose, with tentative or decline').optional(),
@@ -54,7 +54,7 @@ function readProposal(context: Context, args: Arguments<typeof input>, event: Ca
 export const respondEvent = defineOperation({
   name: 'respond_event',
   title: 'Respond to invitation',
-  description: `Answers an invitation, and mails the organizer unless send_response is false. Declining takes the meeting off the calendar. proposed_start, with tentative or decline, proposes another time to the organizer. An occurrence's id answers for that occurrence alone, unless apply_to is series.`,
+  description: `Answers an invitation, and mails the organizer unless send_response is false. Declining takes the meeting off the calendar. proposed_start, with tentative or decline, proposes another time to the organizer. An occurrence's id answers for that occurrence alone, unless apply_to is series. event_id can also be the subject of one invitation in the next 30 days, or on event_date.`,
   ...CALENDAR_WRITE_SCOPES,
   optionalScopes: [...(CALENDAR_WRITE_SCOPES.optionalScopes ?? []), 'Mail.Read'],
   hints: CHANGES_CALENDAR,
@@ -65,7 +65,7 @@ export const respondEvent = defineOperation({
     if (args.comment && !args.sendResponse) {
       throw invalidArguments('A comment travels in the response, so it cannot go with send_response false.');
     }
-    const { event } = await readChosenEvent(context, args);
+    const { event } = await readChosenEvent(context, { ...args, isInvitation: true });
     if (event.isOrganizer) throw invalidArguments('You organize this event, so there is no invitation to answer.');
     if (event.isCancelled)
       throw invalidArguments('This meeting was cancelled. delete_event takes it off the calendar.');

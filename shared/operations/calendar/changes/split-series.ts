@@ -136,5 +136,5 @@ export async function splitSeries(context: Context, split: Split): Promise<Answe
     `Series ${context.reference({ eventId: event.id })} now ends on ${addDays(splitDay, -1)}, and a new series takes over.`,
     made.existed && 'An earlier call had already created that.',
   );
-  return receipt(context, done, made.event, made.existed ? { Update: split.audience } : mailing);
+  return receipt(context, done, made.event, made.existed ? { Update: split.audience } : mailing, { withLink: true });
 }

@@ -1,11 +1,12 @@
 /** Turns the times of a change into dates and clock times, whichever way they were written. */
-import { endAfter } from '../../../lib/content/time-bounds.ts';
-import { readPeriod, requireReadable, type WrittenPeriod } from '../../../lib/content/time-input.ts';
-import type { WrittenTime } from '../../../lib/content/time-iso.ts';
+import { NO_DAY, readPeriod, requireReadable } from '../../../lib/content/time-input.ts';
+import type { WrittenPeriod, WrittenTime } from '../../../lib/content/time-iso.ts';
+import { endAfter } from '../../../lib/content/time-ranges.ts';
 import { ianaZone } from '../../../lib/content/zones.ts';
 import { invalidArguments } from '../../../lib/errors.ts';
 import type { Context } from '../../../mcp/kit/operation.ts';
 import type { Timed } from '../event.ts';
+import { dayText } from '../when.ts';
 import { firstDayOf, type TimingArguments } from './timing.ts';
 
 interface Circumstances {
@@ -14,8 +15,6 @@ interface Circumstances {
   /** The event as it is. A bare clock time keeps its day. */
   current?: Timed;
 }
-
-const BARE_CLOCK = /^\s*(at )?(\d\d?(:\d\d){1,2}|\d\d?([:.]\d\d)? ?[ap]\.?m\.?|noon)\s*$/i;
 
 const dayOf = ({ local }: WrittenTime): string => local.toPlainDate().toString();
 const isoOf = (time: WrittenTime): string =>
@@ -36,16 +35,15 @@ export function withSpelledOutTimes<Args extends TimingArguments & { date?: stri
   function read(key: 'start' | 'end' | 'date', day?: string): WrittenPeriod | undefined {
     const written = args[key];
     if (written === undefined) return undefined;
-    const isBare = BARE_CLOCK.test(written);
-    if (isBare && !day) throw refusal(key, 'names no day');
-    const period = readPeriod(isBare ? `today ${written}` : written, zone, nameOf(key), 'future');
+    const namesNoDay = readPeriod(written, zone, nameOf(key), 'future').doubt === NO_DAY;
+    if (namesNoDay && !day) throw refusal(key, 'names no day');
+    // The weekday keeps `09:00-10:00` from being read as a time with an offset.
+    const dated = namesNoDay ? `${dayText(day as string)} ${written}` : written;
+    const period = readPeriod(dated, zone, nameOf(key), 'future');
     if (period.doubt && mails)
       throw refusal(key, `has more than one meaning (${period.doubt}), and this would mail others`);
     if (period.doubt) context.note(`${JSON.stringify(written)} was read as the time shown, but ${period.doubt}.`);
-    if (!isBare) return period;
-    const [year, month, date] = (day as string).split('-').map(Number);
-    const time = { ...period.start, local: period.start.local.with({ year, month, day: date }) };
-    return { start: time, end: time, relative: true };
+    return period;
   }
 
   requireReadable(
@@ -59,6 +57,10 @@ export function withSpelledOutTimes<Args extends TimingArguments & { date?: stri
   const end = read('end', start ? dayOf(start.start) : currentDay);
   if (given && start && dayOf(given.start) !== dayOf(start.start))
     throw refusal('date', `is not the day of ${nameOf('start')}`);
+  if (start?.hasClocks) {
+    if (end) throw refusal('start', `has an end of its own, and ${nameOf('end')} was given too`);
+    return { ...args, start: isoOf(start.start), end: isoOf(start.end) };
+  }
   const isAllDay = args.isAllDay ?? current?.isAllDay;
   for (const [key, period] of [
     ['start', start],

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { MINUTE_MS, utcTimestamp, wallClock } from '../../../lib/content/time.ts';
 import { Failure } from '../../../lib/errors.ts';
 import { pageOf } from '../../../lib/graph/paging.ts';
-import { answerList, type View } from '../../../mcp/kit/answers.ts';
+import { answerList, type ListView } from '../../../mcp/kit/answers.ts';
 import { defineOperation, READS_GRAPH } from '../../../mcp/kit/operation.ts';
 import { pageSize } from '../../../mcp/kit/parameters.ts';
 import { SOME } from '../../../mcp/kit/placeholders.ts';
@@ -11,7 +11,7 @@ import { addressOf } from '../../common/addresses.ts';
 import { ownAddresses } from '../../people/own-addresses.ts';
 import { attendees, readAttendees } from '../attendees.ts';
 import type { Span } from '../event.ts';
-import { spanText } from '../when.ts';
+import { DAY_TEXT_LENGTH, spanText } from '../when.ts';
 import { packWindow, readWindow, windowInput, windowText } from '../window.ts';
 import { freeStretches, whoIsInTheWay, withWorkingHours } from './free-time.ts';
 import { candidateRooms, type FreeTime, roomInput, withRooms } from './room-slots.ts';
@@ -21,7 +21,8 @@ import { roundedUp } from './spans.ts';
 
 const MAX_PEOPLE = 100;
 
-function slotView(zone: string): View<FreeTime> {
+/** In text the stretches stand under a line for each day, and a room is named again only when it changes. */
+function slotView(slots: FreeTime[], zone: string): ListView<FreeTime> {
   const json = (slot: FreeTime): Record<string, unknown> => ({
     start: wallClock(slot.start, zone),
     end: wallClock(slot.end, zone),
@@ -35,7 +36,13 @@ function slotView(zone: string): View<FreeTime> {
   return {
     json,
     raw: json,
-    text: (slot) => ({ head: spanText(slot, zone), quoted: slot.room && roomText(slot.room) }),
+    group: (slot) => spanText(slot, zone).slice(0, DAY_TEXT_LENGTH),
+    text(slot) {
+      const clocks = spanText(slot, zone).slice(DAY_TEXT_LENGTH + 1);
+      if (!slot.room) return { head: clocks };
+      const isSameRoom = slot.room === slots[slots.indexOf(slot) - 1]?.room;
+      return isSameRoom ? { head: `${clocks} same room` } : { head: clocks, quoted: roomText(slot.room) };
+    },
   };
 }
 
@@ -101,7 +108,7 @@ export const findTime = defineOperation({
         rows,
         after: (count) => after(count) && { ...after(count), state: [packWindow({ ...window, isWrittenOut: false })] },
       },
-      view: slotView(timeZone),
+      view: slotView(rows, timeZone),
       echo: { start: utcTimestamp(window.start), end: utcTimestamp(window.end), durationMinutes: args.durationMinutes },
       alwaysEcho: { timeZone, freeFor: checked, unreadable: schedules.flatMap((one) => (one.busy ? [] : one.address)) },
       heading: `Free for ${args.durationMinutes} minutes or more for ${checked.join(', ')}; ${windowText(window, timeZone)}`,

@@ -1,8 +1,9 @@
 import * as z from 'zod';
 import { utcTimestamp } from '../../../lib/content/time.ts';
-import { endAfter, momentText } from '../../../lib/content/time-bounds.ts';
-import { readPeriod, requireReadable, type WrittenPeriod } from '../../../lib/content/time-input.ts';
-import { placeTime } from '../../../lib/content/time-iso.ts';
+import { momentText } from '../../../lib/content/time-bounds.ts';
+import { readPeriod, requireReadable } from '../../../lib/content/time-input.ts';
+import { placeTime, type WrittenPeriod } from '../../../lib/content/time-iso.ts';
+import { endAfter } from '../../../lib/content/time-ranges.ts';
 import { Failure, invalidArguments } from '../../../lib/errors.ts';
 import { type Arguments, type Context, defineOperation } from '../../../mcp/kit/operation.ts';
 import { text } from '../../../mcp/kit/parameters.ts';

@@ -1,0 +1,146 @@
+/** Finds the event that a call means by its name, or by one occurrence of its series and another day. */
+import { utcTimestamp } from '../../lib/content/time.ts';
+import { readPeriod } from '../../lib/content/time-input.ts';
+import { Failure, invalidArguments } from '../../lib/errors.ts';
+import { readAll } from '../../lib/graph/paging.ts';
+import { SURELY_AN_ID, withQuery } from '../../lib/graph/urls.ts';
+import type { Arguments, Context } from '../../mcp/kit/operation.ts';
+import { id, text } from '../../mcp/kit/parameters.ts';
+import { joined } from '../../mcp/kit/text.ts';
+import { words } from '../people/person.ts';
+import { readEventPage, SCAN_SIZE } from './calendar-view.ts';
+import { type CalendarEvent, eventPath, FIELDS_BESIDE_BODY, overlaps, readEvent } from './event.ts';
+import { eventFlags, subjectText } from './event-view.ts';
+import { eventTermsOf, hasTerms, ownDomainOf } from './event-words.ts';
+import { readFromEveryCalendar } from './every-calendar.ts';
+import { reachOf } from './view-quirks.ts';
+import { spanIn, whenText } from './when.ts';
+import { readWindow, USUAL_DAYS_AHEAD, type Window, windowText } from './window.ts';
+
+export const namedEventInput = {
+  eventId: id("Reference, or an upcoming event's subject"),
+  eventDate: text(100, 'The day of that event, if it recurs or is not soon').optional(),
+};
+
+export interface EventSearch extends Arguments<typeof namedEventInput> {
+  /** Set for a change, which takes only what has one meaning. */
+  isStrict?: boolean;
+  /** The call is about a series, so its next occurrence will do. */
+  isForSeries?: boolean;
+  /** Invitations arrive in the default calendar, so no other is searched for one. */
+  isInvitation?: boolean;
+}
+
+export interface FoundEvent {
+  /** It may lack its body. */
+  event: CalendarEvent;
+  isInDefaultCalendar?: boolean;
+}
+
+const MAX_DAYS = 366;
+const CANDIDATES_SHOWN = 6;
+const ARTICLES = ['the', 'my', 'our'];
+// Microsoft promises no layout for ids, but no subject is one long word that has digits in it.
+const ID_OF_ANY_LAYOUT = /^(?=.*[\d=])[\w=+/-]{20,}$/;
+
+const seriesOf = (event: CalendarEvent): string => event.seriesMasterId ?? event.id;
+
+function windowFor(context: Context, { eventDate: date, isStrict }: EventSearch): Window {
+  const name = context.nameOf('eventDate');
+  const doubt = date && isStrict && readPeriod(date, context.timeZone, name, 'future').doubt;
+  if (doubt) throw invalidArguments(`${name} ${JSON.stringify(date)} has more than one meaning (${doubt}).`);
+  return readWindow({ date }, { ...context, nameOf: () => name }, { maxDays: MAX_DAYS, usualDays: USUAL_DAYS_AHEAD });
+}
+
+/** Leaves out an occurrence that only runs into the window, unless none starts in it. */
+function startingIn(window: Window, occurrences: CalendarEvent[], zone: string): CalendarEvent[] {
+  const starting = occurrences.filter((event) => spanIn(event, zone).start >= window.start);
+  return starting.length > 0 ? starting : occurrences;
+}
+
+/** Whether each written word is a whole word of the subject. Any event with other people counts as a "meeting". */
+function isCalled({ subject, attendees }: CalendarEvent, written: string): boolean {
+  const idle = attendees?.length ? [...ARTICLES, 'meeting'] : ARTICLES;
+  const telling = words(written).filter((word) => !idle.includes(word));
+  const known = words(subject ?? '');
+  return telling.length > 0 ? telling.every((word) => known.includes(word)) : known.join() === words(written).join();
+}
+
+function choiceAmong(context: Context, problem: string, events: CalendarEvent[]): Failure {
+  const { timeZone, reference, nameOf } = context;
+  const firsts = events.filter((event) => events.find((other) => seriesOf(other) === seriesOf(event)) === event);
+  const candidates = firsts.length > 1 ? firsts : events;
+  const lines = candidates.slice(0, CANDIDATES_SHOWN).map((event) => {
+    const subject = JSON.stringify(subjectText(event));
+    return joined(' ', reference({ eventId: event.id }), whenText(event, timeZone), eventFlags(event), subject);
+  });
+  const advice = `Give the reference of the one that is meant as ${nameOf('eventId')} (times in ${timeZone}):`;
+  return invalidArguments(
+    joined('\n', `${problem} ${advice}`, ...lines, candidates.length > lines.length && 'There are more.'),
+  );
+}
+
+async function findByName(context: Context, search: EventSearch): Promise<FoundEvent> {
+  const { timeZone, nameOf } = context;
+  const { eventId: name, eventDate, isStrict, isForSeries } = search;
+  const [window, terms, ownDomain] = [windowFor(context, search), eventTermsOf(name), ownDomainOf(context)];
+  const keep = (event: CalendarEvent): boolean => words(name).length > 0 && hasTerms(event, terms, ownDomain);
+  let isUnsure = false;
+  const partial = (reason: string): void => {
+    isUnsure = true;
+    context.partial(reason);
+  };
+  const query = { window, keep, size: SCAN_SIZE, fields: FIELDS_BESIDE_BODY };
+  const page = await (search.isInvitation ? readEventPage : readFromEveryCalendar)({ ...context, partial }, query);
+  const quoted = JSON.stringify(name.slice(0, 100));
+  const gap = isUnsure || !page.seenAll ? 'Not all of your events could be read.' : '';
+  const [event, another] = startingIn(window, page.seen, timeZone);
+  if (!event) {
+    const advice = `Give its day as ${nameOf('eventDate')}, or a reference from list_events or search_events.`;
+    const missing = `No event has the id or subject ${quoted} in ${windowText(window, timeZone)}.`;
+    throw new Failure('not_found', joined(' ', missing, gap, advice));
+  }
+  const isOneOfSeries = event.seriesMasterId && !isForSeries && (another || !eventDate);
+  const problem =
+    (page.seen.some((other) => seriesOf(other) !== seriesOf(event)) && `Several events match ${quoted}.`) ||
+    (isStrict && gap) ||
+    (isStrict && !isCalled(event, name) && `No event has all of ${quoted} in its subject.`) ||
+    (isStrict && isOneOfSeries && `${quoted} recurs. For more than one occurrence, set ${nameOf('applyTo')}.`);
+  if (problem) throw choiceAmong(context, isStrict ? `Nothing was changed. ${problem}` : problem, page.seen);
+  return { event, isInDefaultCalendar: !('calendarNames' in page && page.calendarNames.has(event)) };
+}
+
+async function findOnDate(context: Context, search: EventSearch): Promise<FoundEvent> {
+  const { timeZone } = context;
+  const window = windowFor(context, search);
+  const given = await readEvent(context, search.eventId);
+  const keep = (event: CalendarEvent): boolean => overlaps(spanIn(event, timeZone), window);
+  const reach = reachOf(window);
+  const instances = withQuery(`${eventPath(context, seriesOf(given))}/instances`, {
+    startDateTime: utcTimestamp(reach.start),
+    endDateTime: utcTimestamp(reach.end),
+    $select: FIELDS_BESIDE_BODY,
+    $top: MAX_DAYS,
+  });
+  const recurs = given.seriesMasterId || given.recurrence;
+  const rows = recurs
+    ? (await readAll(context.graph, instances, { limit: MAX_DAYS, keep })).rows
+    : [given].filter(keep);
+  const [event, another] = startingIn(window, rows, timeZone);
+  const period = windowText(window, timeZone);
+  if (!event) throw new Failure('not_found', `That event does not take place in ${period}.`);
+  if (another) throw choiceAmong(context, `That event takes place more than once in ${period}.`, rows);
+  return { event };
+}
+
+/** Undefined when `eventId` is the id of the very event, so that there is nothing to look for. */
+export async function findEvent(context: Context, search: EventSearch): Promise<FoundEvent | undefined> {
+  const isId = SURELY_AN_ID.test(search.eventId) || ID_OF_ANY_LAYOUT.test(search.eventId);
+  if (!isId) return findByName(context, search);
+  return search.eventDate ? findOnDate(context, search) : undefined;
+}
+
+/** The id of the event that a read is about. */
+export async function eventIdOf(context: Context, args: Arguments<typeof namedEventInput>): Promise<string> {
+  return (await findEvent(context, args))?.event.id ?? args.eventId;
+}

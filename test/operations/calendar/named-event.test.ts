@@ -1,0 +1,110 @@
+// Also runs over stdio.
+import { describe, expect, test } from 'vitest';
+import {
+  boss,
+  box,
+  DAY,
+  dailyFrom,
+  dateIn,
+  invitation,
+  mailed,
+  plant,
+  referenceOf,
+  sandbox,
+  useCalendarTool,
+  useEmptyCalendars,
+  weekly,
+} from './support.ts';
+
+useEmptyCalendars();
+const { done, refused, starts } = useCalendarTool('legacy');
+const soon = (subject, details = {}, days = 3) => plant({ subject, start: `${dateIn(days)}T10:00`, ...details });
+
+describe('respond_event', () => {
+  test.each(['Design Review: cabins', 'the design review', 'CABINS meeting'])('takes the name %s', async (event_id) => {
+    soon('Design Review: cabins', { ...invitation, teams: true });
+    soon('Design Review: galley', { ...invitation, start: Date.now() - 2 * DAY });
+    const text = await done('respond_event', { event_id, response: 'accepted' });
+    expect(text).toContain('Subject: Design Review: cabins');
+    expect(text).not.toContain('https:');
+    expect(mailed()).toEqual([`response ${boss.upn}`]);
+  });
+
+  test('proposes a clock time on the day of the named meeting', async () => {
+    soon('Tender', invitation);
+    const text = await done('respond_event', { event: 'tender', response: 'decline', proposed_start: '5-6pm' });
+    expect(text).toContain(`${dateIn(3)} 17:00-18:00`);
+  });
+});
+
+describe('cancel_meeting', () => {
+  test('refuses a name that fits two meetings, in whichever calendars, and lists them', async () => {
+    const first = soon('Budget', { attendees: [boss] });
+    const second = soon('Budget follow-up', { calendar: box().addCalendar({ name: 'Fleet work' }) }, 9);
+    await refused('cancel_meeting', { event_id: 'Budget' }, 'Several', referenceOf(first.id), referenceOf(second.id));
+    await done('cancel_meeting', { event_id: 'Budget', date: dateIn(3) });
+    expect([box().events, mailed()]).toEqual([[second], [`cancellation ${boss.upn}`]]);
+    await refused('cancel_meeting', { event_id: 'Budget', date: dateIn(3) }, 'No event has the id or subject');
+  });
+
+  test.each(['art', 'Henrik', 'Quarterly call', 'Bridge', '?', 'the', 'meeting'])(
+    'does not guess from %s',
+    async (event_id) => {
+      soon('Quarterly figures', { attendees: [boss], location: 'Bridge of the meeting boat' });
+      await refused('cancel_meeting', { event_id }, 'No event has');
+    },
+  );
+
+  test('takes no name while a calendar cannot be read', async () => {
+    soon('Budget', { attendees: [boss] });
+    box().addCalendar({ name: 'Old', broken: true });
+    await refused('cancel_meeting', { event_id: 'Budget' }, 'Not all of your events could be read');
+  });
+
+  test('the name of a series needs a day with one meaning, or apply_to', async () => {
+    const series = soon('Stand-up', { attendees: [boss], recurrence: dailyFrom(dateIn(-3), 20) }, -3);
+    const event_id = 'stand-up';
+    await refused('cancel_meeting', { event_id }, 'recurs');
+    await refused('cancel_meeting', { event_id, event_date: 'next week' }, 'recurs');
+    await refused('cancel_meeting', { event_id, event_date: 'next friday' }, 'more than one meaning');
+    await done('cancel_meeting', { event_id, event_date: dateIn(5) });
+    expect([...series.exceptions]).toEqual([[dateIn(5), null]]);
+    const ending = { event_id, apply_to: 'following' };
+    expect(await done('cancel_meeting', ending)).toContain('The series now ends');
+    expect(await done('cancel_meeting', ending)).toContain('an earlier call already did this');
+    expect([dateIn(-1), dateIn(0)]).toContain(series.recurrence?.range.endDate);
+  });
+});
+
+describe('reschedule_event', () => {
+  test('takes another day of the series whose occurrence it is given', async () => {
+    const event_id = box().occurrence(plant({ recurrence: weekly }), '2043-11-03').id;
+    await done('reschedule_event', { event_id, event_date: '2043-11-17', new_start_datetime: '3pm' });
+    expect(await starts()).toEqual(['11-03T10:00', '11-10T10:00', '11-17T15:00']);
+    const moved = { new_start_datetime: '4pm', event_date: '2043-11-18' };
+    for (const id of [event_id, plant().id])
+      await refused('reschedule_event', { ...moved, event_id: id }, 'does not take place in Wed 2043-11-18');
+  });
+});
+
+describe('update_meeting', () => {
+  test('a new body for a named meeting keeps its Teams link, and the write is conditional', async () => {
+    const { id } = soon('Survey', { attendees: [boss], teams: true, text: 'Old' });
+    await done('update_meeting', { event_id: 'Survey', body: 'New' });
+    await done('update_meeting', { event_id: 'Survey', location: 'Quay' });
+    expect(box().event(id)).toMatchObject({ location: 'Quay', joinUrl: expect.stringContaining('https') });
+    const patches = sandbox.graph.requests.filter(({ method }) => method === 'PATCH');
+    expect(patches.map(({ headers }) => Boolean(headers['if-match']))).toEqual([true, true]);
+  });
+});
+
+describe('get_event', () => {
+  test('reads the next occurrence of a name, or a file of it', async () => {
+    const attachments = [{ name: 'Contract.txt', bytes: '45 trailers' }];
+    soon('Acme renewal', { recurrence: dailyFrom(dateIn(3), 3), attachments, text: 'Sign it' });
+    expect(await done('get_event', { event_id: 'acme' })).toMatch(new RegExp(`${dateIn(3)} 10:00.*Sign it`, 's'));
+    expect(await done('get_event_attachment', { event_id: 'acme', attachment_id: 'contract' })).toContain(
+      '45 trailers',
+    );
+  });
+});

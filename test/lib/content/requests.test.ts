@@ -30,6 +30,8 @@ const SENTENCES = {
     'Please move the van by Friday.',
     '資料を送ってください。',
     'Please reverse deal 4411.',
+    'I need written confirmation.',
+    'I would therefore like to receive your figures.',
     'Bitte schicken Sie den Plan.',
     'Please review the draft and call me if you have any questions.',
   ],
@@ -61,6 +63,7 @@ describe('findRequest', () => {
     'If you have received this message in error, please notify the sender.',
     'To unsubscribe, please visit our site.',
     'I was pleased with it.',
+    'Any review, use or disclosure by others is strictly prohibited.',
     '',
   ])('finds none in %j', (text) => {
     expect(findRequest(text)).toBeUndefined();

@@ -28,7 +28,7 @@ const NOTICE_VERBS =
 const PLEASE_NOTICE = `please,? (?:${NOTICE_VERBS}|keep|allow|be|park|refer|do not|don't|avoid|ensure|observe|follow|wear|enjoy|remember|consider|direct|go to|log|stay|proceed)`;
 const USE_ELSEWHERE = '(?:be)?nutzen|verwenden|beachten|bru[gk]|benyt|använd|use el|use la|utili[csz]\\w+|gebruik';
 const WE = '(?:i|we)';
-const WOULD = "(?:'d| would)(?: also| really| very much| greatly)?";
+const WOULD = "(?:'d| would)(?: also| therefore| very much| \\w+ly)?";
 
 /** Set phrases that look like a request and are none. They are taken out before the rules are tried. */
 export const SET_PHRASES = new RegExp(
@@ -51,7 +51,7 @@ export const SET_PHRASES = new RegExp(
 export const FOOTER = words(
   'unsubscribe|your (?:address book|contacts)|safe (?:senders?|list)|(?:spam|junk) folder|(?:e-?mail|notification) (?:preferences|settings)|our mailing list',
   '(?:no longer|not|stop) (?:\\w+ ){0,3}receiv(?:e|ing) .{0,40}(?:e-?mails?|offers|messages)|to ensure (?:\\w+ )?delivery',
-  'received this .{0,30}in error|intended recipient',
+  'received this .{0,30}in error|intended recipient|is (?:strictly )?prohibited',
 );
 
 /** An offer of help that closes a message. It asks for nothing unless the reader has a need. */
@@ -121,7 +121,7 @@ export const RULES: { name: string; strength: Strength; pattern: RegExp }[] = [
     strength: 2,
     pattern: words(
       `(?:${PLEASE}),?(?: \\w+){0,1} (?:${TASK_VERBS})(?! (?:sure|certain))`,
-      `${WE}(?:'ll| will| also| still| really| urgently)? need (?:you|your|someone|a copy|help|the \\w+ (?:\\w+ )?(?:by|from you|today))`,
+      `${WE}(?:'ll| will| also| still| really| urgently)? need (?:you|your|someone|a copy|help|(?:an? |\\w+ )?(?:confirmation|answer|decision|response|reply|update)|the \\w+ (?:\\w+ )?(?:by|from you|today))`,
       `${WE}(?:${WOULD} like| want| ask| request| invite| encourage| urge) (?:that )?(?:you|each of you|everyone)`,
       `${WE}${WOULD} (?:appreciate|be grateful)|(?:would|will) be (?:\\w+ )?appreciated|be (?:great|helpful|good|nice) if you|if you (?:could|would)(?! like)`,
       "(?<!if |that |when |what |do )you(?:'ll| will)? (?:need|have) to|(?:are|is) (?:requested|asked|required) to",
@@ -160,6 +160,7 @@ export const HINT = words(
   `${WE}(?: would)? recommend|${WE}(?: am| are|'m|'re) (?:looking for|interested in|requesting)|would like (?:you|us)`,
   '(?:maybe|perhaps|hopefully|i think|i thought|i hope|hope) (?:we|you) (?:can|could|will|would)',
   "if (?:you(?:'re| are) (?:interested|available|free|around|ok)|you (?:can|agree|get a chance|have (?:time|a (?:chance|minute|moment)))|(?:this|that|it) (?:works|is ok))",
+  command('include|implement|revise|correct|shoot me|mail|copy|run|move|hold|wait|leave|write|pick|plan on|go with|have \\w+ call').source,
   'thanks?(?: you)? in advance|your call|up to you|wondering',
 );
 

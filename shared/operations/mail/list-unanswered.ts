@@ -111,10 +111,12 @@ export const listUnanswered = defineOperation({
     const stored = resumedState(context, cursorState);
     const { until, since = Math.min(until ?? Date.now(), Date.now()) - USUAL_DAYS * DAY_MS } =
       stored ?? readMailPeriod(context, args);
-    const filter = await waitingFilter(context, args);
-    const [{ rows: scanned, waiting }, chats] = await Promise.all([
-      findWaiting(context, { since, until }, { filter }),
-      readChats(context, { since, until }, Boolean(args.person ?? args.from ?? args.to)),
+    const namesPerson = Boolean(args.person ?? args.from ?? args.to);
+    const filtering = waitingFilter(context, args);
+    const [filter, { rows: scanned, waiting }, chats] = await Promise.all([
+      filtering,
+      findWaiting(context, { since, until }, { filter: async (rows) => (await filtering)(rows) }),
+      readChats(context, { since, until }, namesPerson),
     ]);
     const keep = await filter([]);
     const found: Row[] = [...waiting, ...(chats ?? []).filter((chat) => keep(chat, chat.waitingOn))];
@@ -145,7 +147,7 @@ export const listUnanswered = defineOperation({
         `${amount} among ${sources} ${joined(' until ', `since ${start}`, end)} (${timeZone}), most pressing first.`,
         folded && `After them, the cursor gives ${folded.text}.`,
       ),
-      empty: 'Nobody is waiting for a reply.',
+      empty: namesPerson || args.direction ? 'Nothing unanswered matches.' : 'Nobody is waiting for a reply.',
     });
   },
 });

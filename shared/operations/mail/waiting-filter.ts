@@ -6,10 +6,20 @@ import { words } from '../people/person.ts';
 import { isInDomain, senderOf } from '../people/sender.ts';
 import { internalNamesOf } from './internal-names.ts';
 import type { Message } from './message.ts';
+import { withOtherWords } from './parameters.ts';
 import type { WaitingOn } from './unanswered.ts';
 
+const meaning = (value: string | undefined, words: string): Record<string, string | undefined> =>
+  Object.fromEntries(words.split(' ').map((word) => [word, value]));
+
 export const filterInput = {
-  direction: z.enum(['to_me', 'from_me']).optional().describe('Who asked whom'),
+  direction: withOtherWords(z.enum(['to_me', 'from_me']).optional(), {
+    ...meaning('to_me', 'incoming inbound received me you waitingonme waitingonyou waitingforme'),
+    ...meaning('from_me', 'outgoing outbound sent them others waitingonthem waitingonothers'),
+    ...meaning(undefined, 'both all any'),
+  })
+    .optional()
+    .describe('Who asked whom'),
   person: text(320).trim().optional(),
   from: text(320).trim().optional(),
   to: text(320).trim().optional(),

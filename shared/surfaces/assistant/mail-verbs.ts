@@ -1,3 +1,4 @@
+import * as z from 'zod';
 import { pageSize } from '../../mcp/kit/parameters.ts';
 import type { Verb } from '../../mcp/kit/verb.ts';
 import { readLinkedFile } from '../../operations/files/read-linked-file.ts';
@@ -21,7 +22,7 @@ import { organizeMessages } from '../../operations/mail/triage/organize-messages
 import { findPeople } from '../../operations/people/find-people.ts';
 import { verb } from './verb.ts';
 
-const override = { pageSize: pageSize(25, 100) };
+const override = { pageSize: z.int().min(0).max(100).default(25).describe('0 only counts mail') };
 const rename = { startDatetime: 'since', endDatetime: 'until' };
 const take = [
   'query',
@@ -42,17 +43,32 @@ const take = [
   'includeSubfolders',
   'pageSize',
 ] as const;
+const synonyms = {
+  folderId: ['folderName'],
+  unread: ['unreadOnly', 'isUnread'],
+  category: ['categories'],
+  flagStatus: ['flag', 'flagged', 'isFlagged'],
+  hasAttachments: ['hasAttachment'],
+};
 
 export const mailVerbs: Verb[] = [
-  verb(listMessages, { override, rename, take: [...take] }),
+  verb(listMessages, { override, rename, synonyms, take: [...take] }),
   // A search by sender or date alone needs no words.
-  verb(searchMessages, { override: { ...override, query: listMessages.input.query }, rename, take: [...take] }),
+  verb(searchMessages, {
+    override: { ...override, query: listMessages.input.query },
+    rename,
+    synonyms,
+    take: [...take],
+  }),
   verb(getMessage),
-  verb(getConversation, { override: { pageSize: pageSize(50, 100) } }),
+  verb(getConversation, {
+    override: { pageSize: pageSize(50, 100) },
+    synonyms: { conversationId: ['id', 'reference', 'threadId'] },
+  }),
   verb(listFolders, { override: { pageSize: pageSize(25, 500) } }),
   verb(listAttachments),
-  verb(getAttachment),
-  verb(listUnanswered, { rename }),
+  verb(getAttachment, { synonyms: { attachmentId: ['name', 'file'] } }),
+  verb(listUnanswered, { rename, synonyms: { direction: ['waitingOn'] } }),
   verb(findPeople, { synonyms: { query: ['person', 'name'] } }),
   verb(readLinkedFile),
   verb(createDraft),

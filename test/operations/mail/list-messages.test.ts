@@ -289,6 +289,42 @@ describe('list_messages', () => {
     expect(await totalOf({ unread: true, importance: 'normal' })).toHaveProperty('totalAtLeast');
   });
 
+  it('only counts when no rows are asked for, past what a list would read', async () => {
+    addMails(box(), 620);
+    addMails(box(), 5, { folder: 'junkemail' });
+    const count = async (args) => (await mail('list_messages', { max_results: 0, ...args })).text.split('\n')[0];
+    expect(await count({ since: '2025-01-01' })).toBe('Mail: 620 in total, without Junk and Deleted Items.');
+    for (const args of [{}, { folder: 'inbox' }, { query: 'hello' }, { from: people.colleague.upn }, { to: 'me' }]) {
+      expect(await count(args), JSON.stringify(args)).toContain('620 in total');
+    }
+    addMails(box(), 400);
+    expect((await mail('search_messages', { query: 'hello', max_results: 0, output: 'summary' })).json).toMatchObject({
+      totalAtLeast: 995,
+      partial: true,
+    });
+  });
+
+  it.each([{ unread_only: true }, { flagged: true }, { categories: ['Dues'] }, { folder_name: 'Plans' }])(
+    'takes the guess %j',
+    async (args) => {
+      const wanted = addMails(box(), 1, { flagged: true, categories: ['Dues'], folder: 'Inbox/Plans' });
+      addMails(box(), 1, { isRead: true });
+      expect(rowIds(await mail('list_messages', args))).toEqual(namesOf(wanted));
+      expect(rowIds(await mail('list_messages', { folder: 'All' }))).toHaveLength(2);
+    },
+  );
+
+  it("takes a company's name for its domain, not for the one contact who is named after it", async () => {
+    const desk = { name: 'Acme shipping desk', address: 'shipping@acme.example' };
+    box().addMessage({ from: people.owner, to: [desk], folder: 'sentitems' });
+    const theirs = [desk, 'dana@acme.example'].map((from, hours) =>
+      box().addMessage({ from, at: NOON - hours * HOUR }),
+    );
+    const answer = await mail('list_messages', { from: 'Acme' });
+    expect(rowIds(answer)).toEqual(namesOf(theirs));
+    expect(answer.text).toContain('"Acme" was taken to be everyone at "acme.example".');
+  });
+
   it('names a shared sender once, and previews only the start of a long automatic series', async () => {
     addMails(box(), 12, { from: 'no-reply@tracker.example', text: 'All fast.' });
     const { text } = await mail('list_messages');

@@ -131,6 +131,9 @@ describe.each(eras)('list_unanswered', (era) => {
     const expected = [
       [{ direction: 'to_me' }, [fromBoss, fromOutside]],
       [{ direction: 'from me' }, [toBoss]],
+      [{ direction: 'Outgoing' }, [toBoss]],
+      [{ waiting_on: 'me' }, [fromBoss, fromOutside]],
+      [{ direction: 'both' }, [fromBoss, fromOutside, toBoss]],
       [{ person: people.boss.upn }, [fromBoss, toBoss]],
       [{ from: 'henrik' }, [fromBoss]],
       [{ to: people.boss.upn }, [toBoss]],

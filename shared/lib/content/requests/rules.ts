@@ -160,7 +160,9 @@ export const HINT = words(
   `${WE}(?: would)? recommend|${WE}(?: am| are|'m|'re) (?:looking for|interested in|requesting)|would like (?:you|us)`,
   '(?:maybe|perhaps|hopefully|i think|i thought|i hope|hope) (?:we|you) (?:can|could|will|would)',
   "if (?:you(?:'re| are) (?:interested|available|free|around|ok)|you (?:can|agree|get a chance|have (?:time|a (?:chance|minute|moment)))|(?:this|that|it) (?:works|is ok))",
-  command('include|implement|revise|correct|shoot me|mail|copy|run|move|hold|wait|leave|write|pick|plan on|go with|have \\w+ call').source,
+  command(
+    'include|implement|revise|correct|shoot me|mail|copy|run|move|hold|wait|leave|write|pick|plan on|go with|have \\w+ call',
+  ).source,
   'thanks?(?: you)? in advance|your call|up to you|wondering',
 );
 

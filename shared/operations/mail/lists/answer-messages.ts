@@ -3,6 +3,7 @@ import * as z from 'zod';
 import type { Period } from '../../../lib/content/time-bounds.ts';
 import { resumedState } from '../../../lib/graph/paging.ts';
 import type { Answer, Arguments, Context } from '../../../mcp/kit/operation.ts';
+import { OUTPUTS } from '../../../mcp/kit/output.ts';
 import { pageSize } from '../../../mcp/kit/parameters.ts';
 import { joined } from '../../../mcp/kit/text.ts';
 import { isPersonalAccount } from '../../../services/identity/login-host.ts';
@@ -13,6 +14,7 @@ import { readMailPeriod, storedPeriod } from '../parameters.ts';
 import { withPreviews } from '../previews.ts';
 import { stableIds } from '../stable-ids.ts';
 import { conditionInput, conditionsFor, odataCondition } from './conditions.ts';
+import { answerCount, type Total, totalFields, totalText } from './count.ts';
 import { coverageOf } from './coverage.ts';
 import { totalFromFolders } from './folder-totals.ts';
 import { type MessagePage, type MessageQuery, readNewestFirst } from './newest-first.ts';
@@ -34,6 +36,7 @@ const cursorState = storedPeriod.extend({ isSearch: z.boolean().optional(), inne
 
 // A text or summary page ends at its budget of tokens soon after this many rows.
 const MAX_ROWS_FOR_MODEL = 100;
+const MAX_COUNTED = 5000;
 const MAILS_WITH_FILES_NAMED = 3;
 
 async function readMessages(
@@ -53,16 +56,30 @@ async function readMessages(
   return { ...(await readSearch(context, words, query)), isSearch: true };
 }
 
+async function countMessages(outer: Context, words: string | undefined, query: MessageQuery): Promise<Total> {
+  const context = { ...outer, resume: undefined, output: OUTPUTS.summary };
+  const counted = words ? undefined : await totalFromFolders(context, query.coverage, query.conditions);
+  if (counted !== undefined) return { count: counted, isExact: true };
+  const { matches, rows, isSearch } = await readMessages(context, words, query);
+  if (isSearch && rows.length === 0) doubtEmptySearch(context);
+  return matches ?? { count: rows.length, isExact: false };
+}
+
+function doubtEmptySearch(context: Context): void {
+  if (!isPersonalAccount(context.account)) return;
+  context.partial("Microsoft's search can miss everything in a personal account. List by sender or date instead.");
+}
+
 function explainEmpty(context: Context, args: ListArguments, { until }: Period, isSearch: boolean): void {
   const { nameOf, note } = context;
   if (args.query) {
     const junk = !args.folderId && !args.includeDiscarded && `look in ${nameOf('folderId')} junkemail or deleteditems`;
     const wider = args.folderId ? `leave out ${nameOf('folderId')}` : junk;
     note(`${joined(', or ', 'Every word must match. Try fewer or other words, join them with OR', wider)}.`);
+  } else if (args.from ?? args.to ?? args.category) {
+    note('Every condition must hold, and each takes one value. Leave one out, or check its spelling.');
   }
-  if (isSearch && isPersonalAccount(context.account)) {
-    context.partial("Microsoft's search can miss everything in a personal account. List by sender or date instead.");
-  }
+  if (isSearch) doubtEmptySearch(context);
   if (isSearch || mayBeArchived(until) || /DateTime\s+l[te]\b/i.test(args.filter ?? '')) {
     note(ARCHIVE_NOTE);
   }
@@ -77,9 +94,14 @@ export async function answerMessages(outer: Context, args: ListArguments): Promi
   const conditions = await conditionsFor(context, args, { since, until });
   if (filter) conditions.push(odataCondition(filter));
   const coverage = await coverageOf(context, { ...args, includeSubfolders: args.includeSubfolders ?? Boolean(words) });
-  const size = forModel ? Math.min(args.pageSize, MAX_ROWS_FOR_MODEL) : args.pageSize;
   // A search or filtered list always says that subfolders were left out. A plain list says so only when it is empty.
   const looksFor = !context.resume && (words !== undefined || conditions.length > 0);
+  if (args.pageSize === 0) {
+    const query = { coverage, conditions, size: MAX_COUNTED, countsOnly: true };
+    const [total] = await Promise.all([countMessages(context, words, query), coverage.noteSubfolders()]);
+    return answerCount(context, total, coverage);
+  }
+  const size = forModel ? Math.min(args.pageSize, MAX_ROWS_FOR_MODEL) : args.pageSize;
 
   const wantsTotal = forModel && !context.resume;
   const [page, counted] = await Promise.all([
@@ -109,11 +131,11 @@ export async function answerMessages(outer: Context, args: ListArguments): Promi
   // The folders' counts are used only where they agree with the rows that were seen.
   const isCounted = counted !== undefined && matches && !matches.isExact && counted >= matches.count;
   const total = wantsTotal && (isCounted ? { count: counted, isExact: true } : matches);
-  const amount = total && (total.isExact ? `${total.count} in total` : `at least ${total.count}`);
+  const amount = total && totalText(total);
   const kind = isSearch ? 'By sent time' : 'Newest first';
   return answerRows(context, {
     page: { rows: isSearch ? rows.map((row) => ({ ...row, id: stable(row.id) })) : rows, after },
-    echo: { query: words, folderId, ...(total && { [total.isExact ? 'total' : 'totalAtLeast']: total.count }) },
+    echo: { query: words, folderId, ...(total && totalFields(total)) },
     heading: `${joined(', ', kind, amount, coverage.description)}. Times in ${context.timeZone}.`,
     empty: isSearch ? 'No messages match the search.' : 'No messages match.',
   });

@@ -65,8 +65,16 @@ function oneFolder(context: Context, folder: string): Coverage {
   };
 }
 
+/** Undefined for a word such as `all`, unless the user has a folder of that name. */
+async function folderOrAll(context: Context, written: string): Promise<string | undefined> {
+  const folder = await orFailure(resolveFolder(context, written));
+  if (!(folder instanceof Failure)) return folder;
+  if (folder.code === 'not_found' && /^all(?:[ _]?(?:folders|mail))?$/i.test(written)) return undefined;
+  throw folder;
+}
+
 export async function coverageOf(context: Context, choice: FolderChoice): Promise<Coverage> {
-  const folder = choice.folderId && (await resolveFolder(context, choice.folderId));
+  const folder = choice.folderId && (await folderOrAll(context, choice.folderId));
   if (!folder) return wholeMailbox(context, choice.includeDiscarded);
   if (!choice.includeSubfolders) return oneFolder(context, folder);
   const [id, tree] = await Promise.all([folderIdOf(context, folder), orFailure(readFolderTree(context))]);

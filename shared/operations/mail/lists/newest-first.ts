@@ -16,6 +16,8 @@ export interface MessageQuery {
   coverage: Coverage;
   conditions: Condition[];
   size: number;
+  /** The rows will only be counted, so they need no bodies. */
+  countsOnly?: boolean;
 }
 
 export interface MessagePage extends Page<Message> {
@@ -52,9 +54,10 @@ async function readByDate(
   filter: string,
   unfiltered: Condition[],
 ): Promise<MessagePage> {
-  const { coverage, conditions, size } = query;
+  const { coverage, conditions, countsOnly } = query;
   const { forModel, untouched } = context.output;
   const isExactlyFiltered = unfiltered.length === 0 && !coverage.keep;
+  const size = countsOnly && isExactlyFiltered ? 1 : query.size;
   // Rows without bodies are cheap, so where many may be dropped or must be counted, they are read first.
   const scans = unfiltered.length > 0 || coverage.isNarrow || (coverage.keep && conditions.length > 0);
 
@@ -78,7 +81,7 @@ async function readByDate(
     return withMatches(await readAnchoredPage({ ...context, graph }, listing));
   }
 
-  if (scans && !untouched) return read(false);
+  if (countsOnly || (scans && !untouched)) return read(false);
   return read(true).catch((error: unknown) => {
     if (!failedOnBodies(error)) throw error;
     if (untouched) context.note('The bodies are too large for one list, so they are left out. get_message reads one.');

@@ -13,7 +13,7 @@ const ROWS_PER_SCAN = 250;
 export async function readSearch(
   context: Context,
   words: string | undefined,
-  { coverage, conditions, size }: MessageQuery,
+  { coverage, conditions, size, countsOnly }: MessageQuery,
 ): Promise<MessagePage> {
   const terms = conditions.flatMap(({ term }) => term ?? []);
   const $search = searchValue(words, terms);
@@ -47,7 +47,7 @@ export async function readSearch(
     return read(false);
   });
   // A page that is not full can look like the end of the results.
-  if (conditions.length > 0 && page.rows.length < size && !page.isComplete) {
+  if (!countsOnly && conditions.length > 0 && page.rows.length < size && !page.isComplete) {
     context.note(`Scanned ${page.scanned} search results against the other conditions. The cursor scans on.`);
   }
   const isCutOff = page.scanned >= SEARCH_CEILING;

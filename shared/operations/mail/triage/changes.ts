@@ -7,6 +7,7 @@ import { spelling } from '../../../mcp/kit/arguments.ts';
 import type { Arguments, Context } from '../../../mcp/kit/operation.ts';
 import { splitList, text } from '../../../mcp/kit/parameters.ts';
 import type { Message } from '../message.ts';
+import { flagStatus } from '../parameters.ts';
 import { type Flag, flagPatch } from './flag.ts';
 
 export interface TriageMessage extends Message {
@@ -29,25 +30,11 @@ export const TRIAGE_FIELDS =
 
 const MAX_CATEGORY_LENGTH = 255;
 const SECOND_MS = 1000;
-const FLAG_WORDS = new Map(
-  Object.entries({
-    true: 'flagged',
-    false: 'notFlagged',
-    none: 'notFlagged',
-    unflagged: 'notFlagged',
-    done: 'complete',
-  }),
-);
 
 export const changeInput = {
   isRead: z.boolean().optional(),
   unread: z.boolean().optional(),
-  flag: z
-    .preprocess(
-      (value) => FLAG_WORDS.get(spelling(String(value))) ?? value,
-      z.enum(['flagged', 'complete', 'notFlagged']),
-    )
-    .optional(),
+  flag: flagStatus,
   flagStart: text(100).optional(),
   flagDue: text(100).optional(),
   addCategories: text(2000).optional(),

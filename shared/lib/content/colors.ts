@@ -27,6 +27,11 @@ function readColor(text: string): Rgb | undefined {
 export function parseColor(written: string | undefined): Color | undefined {
   const text = written?.trim().toLowerCase();
   if (!text) return undefined;
+  // Most colors in mail have this form, which needs no library.
+  if (/^#[\da-f]{6}$/.test(text)) {
+    const rgb = Number.parseInt(text.slice(1), 16);
+    return [rgb >> 16, (rgb >> 8) & 255, rgb & 255, 1];
+  }
   if (text === 'windowtext' || text === 'canvastext') return BLACK;
   if (text === 'window' || text === 'canvas') return WHITE;
   const color = text.length <= MAX_LENGTH ? readColor(text) : undefined;

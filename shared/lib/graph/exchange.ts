@@ -23,15 +23,16 @@ export interface GraphResponse {
 
 // Up to this size, handing a reply to another thread costs more than unpacking it here.
 const MAX_PACKED_BYTES_IN_THREAD = 32 * 1024;
-const CHUNK_BYTES = { least: 1024, most: 1024 * 1024 };
+const SPARE_BYTES = 1024;
 
 const tooLarge = (maxBytes: number): Failure =>
   new Failure('too_large', `Microsoft's answer is above the ${maxBytes}-byte limit. Ask for less.`);
 
 function unpack(packed: Buffer, maxOutputLength: number): Buffer | Promise<Buffer> {
-  // Gzip ends with the unpacked size (RFC 1952). A buffer that holds it all saves copying, and any other size works too.
+  // Gzip ends with the unpacked size (RFC 1952), and a wrong size works too. One buffer that holds it all halves the
+  // memory outside the heap, whose growth makes V8 collect the whole heap.
   const statedSize = packed.readUInt32LE(packed.length - 4);
-  const options = { maxOutputLength, chunkSize: Math.min(statedSize + CHUNK_BYTES.least, CHUNK_BYTES.most) };
+  const options = { maxOutputLength, chunkSize: Math.min(statedSize, maxOutputLength) + SPARE_BYTES };
   return packed.length <= MAX_PACKED_BYTES_IN_THREAD ? gunzipSync(packed, options) : promisify(gunzip)(packed, options);
 }
 

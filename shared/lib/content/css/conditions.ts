@@ -52,6 +52,8 @@ const FEATURES = new Map<string, number | string>(
 );
 const DOTS_PER_PIXEL = new Map(Object.entries({ x: 1, dppx: 1, dpi: 96, dpcm: 96 / 2.54 }));
 const MAX_CONDITION_LENGTH = 1000;
+// Nearly every query in mail has this form, and needs no parser.
+const USUAL_QUERY = /^ *(?:(?:only )?(?:screen|all) and )?\(([a-z-]+): ?([a-z]+|\d+px)\) *$/;
 
 const not = (truth: Truth): Truth => (truth === undefined ? undefined : !truth);
 const all = (truths: Truth[]): Truth => !truths.includes(false) && (truths.includes(undefined) ? undefined : true);
@@ -124,18 +126,23 @@ function evaluate(node: CssNodePlain | undefined, source: string): Truth {
 function truthOf(atRule: string, condition: string): Truth {
   if (condition.length > MAX_CONDITION_LENGTH) return undefined;
   const source = `@${atRule} ${condition.toLowerCase().trim()}{}`;
-  const sheet = parseCss(source, 'stylesheet', true);
+  const sheet = parseCss(source, 'stylesheet', { deep: true });
   const [rule, leftOver] = sheet.type === 'StyleSheet' ? sheet.children : [];
   return rule?.type === 'Atrule' && !leftOver ? evaluate(rule.prelude ?? undefined, source) : undefined;
+}
+
+function queryHolds(query: string): boolean {
+  const [, feature, value = ''] = USUAL_QUERY.exec(query) ?? [];
+  return (feature ? hasFeature(feature, value) : truthOf('media', query)) === true;
 }
 
 /** Whether a list of media queries holds on our screen. One that a browser cannot read does not hold. */
 export function mediaHolds(queries: string): Truth {
   if (queries.length > MAX_CONDITION_LENGTH) return undefined;
-  if (!queries.trim()) return true;
+  if (/^\s*(?:all|screen)?\s*$/.test(queries)) return true;
   // The parser would drop the whole list for one bad query, and it cannot read `(width = 5px)`.
   const separate = queries.replace(/(?<![<>])=/g, ':').split(/,(?![^(]*\))/);
-  return separate.some((query) => truthOf('media', query) === true);
+  return separate.some(queryHolds);
 }
 
 /** Whether a browser supports what an `@supports` rule asks for. */

@@ -2,7 +2,8 @@ import type { CssNodePlain } from '@eslint/css-tree';
 import { ident } from '@eslint/css-tree/utils';
 import { parseColor } from '../colors.ts';
 import { pixels } from './lengths.ts';
-import { parseCss, StylesTooComplex } from './parser.ts';
+import { parseCss, StylesTooComplex, withinLimit } from './parser.ts';
+import { skimDeclarations } from './skim.ts';
 
 export interface Declaration {
   property: string;
@@ -17,6 +18,9 @@ const MAX_PIECES = 200;
 const UP_TO_SEMICOLON = /(?:"[^"]*"?|'[^']*'?|\([^)]*\)?|\{[^}]*\}?|\[[^\]]*\]?|\/\*[\s\S]*?(?:\*\/|$)|\\.|[^;])+/g;
 // Comments, strings and addresses may hold any words, and none of them bears on what is visible.
 const OPAQUE = /\/\*[\s\S]*?(?:\*\/|$)|"[^"\n]*"?|'[^'\n]*'?|url\([^)]*\)?/gi;
+const ONE_WORD = /^ ?[\w#.%-]{1,40} ?$/;
+// JavaScript takes these for spaces, or for a capital K. To a browser they make a value invalid.
+const LOOK_ALIKE = /[^\S \t\r\n\f]|\u212a/g;
 const VALID_EVERYWHERE = /^(?:inherit|initial|unset|revert(?:-layer)?)$|var\(/;
 
 const matches =
@@ -116,28 +120,41 @@ export function longhands(property: string, value: string, important: boolean): 
   const expand = SHORTHANDS.get(property);
   if (!expand) return property.startsWith('--') || isValid(property, value) ? [{ property, value, important }] : [];
   const isDeferred = VALID_EVERYWHERE.test(value);
-  const declarations = Object.entries(expand(partsOf(value))).map(([longhand, part = '']) => ({
-    property: longhand,
-    value: isDeferred ? value : part,
-    important,
-  }));
-  return declarations.every((part) => isValid(part.property, part.value)) ? declarations : [];
-}
-
-/** Among parsed nodes, the valid declarations that bear on the text, in lower case. */
-export function declarationsOf(nodes: CssNodePlain[]): Declaration[] {
+  const values = expand(partsOf(value));
   const declarations: Declaration[] = [];
-  for (const node of nodes) {
-    if (node.type !== 'Declaration' || node.value.type !== 'Raw') continue;
-    const property = decoded(node.property).toLowerCase();
-    if (!PROPERTIES.has(property) && !SHORTHANDS.has(property) && !property.startsWith('--')) continue;
-    // The parser accepts any word after the exclamation mark, and a browser only this one.
-    if (typeof node.important === 'string' && decoded(node.important).toLowerCase() !== 'important') continue;
-    const bare = node.value.value.replace(OPAQUE, (match) => (/^u/i.test(match) ? 'url()' : ' '));
-    const value = decoded(bare).toLowerCase().trim().replace(/\s+/g, ' ').slice(0, MAX_VALUE_LENGTH);
-    if (value) declarations.push(...longhands(property, value, Boolean(node.important)));
+  for (const longhand in values) {
+    const part = isDeferred ? value : (values[longhand] ?? '');
+    if (!isValid(longhand, part)) return [];
+    declarations.push({ property: longhand, value: part, important });
   }
   return declarations;
+}
+
+/** A value in lower case, without comments, strings, addresses, escapes and spare spaces. */
+function normalized(written: string): string {
+  if (ONE_WORD.test(written)) return written.trim().toLowerCase();
+  const bare = written.replace(OPAQUE, (match) => (/^u/i.test(match) ? 'url()' : ' '));
+  const value = decoded(bare).replace(LOOK_ALIKE, '?').toLowerCase();
+  return value.trim().replace(/\s+/g, ' ').slice(0, MAX_VALUE_LENGTH);
+}
+
+/** Among declarations as they are written, the valid ones that bear on the text. */
+function relevant(written: Declaration[]): Declaration[] {
+  const declarations: Declaration[] = [];
+  for (const each of written) {
+    const property = decoded(each.property).toLowerCase();
+    if (!PROPERTIES.has(property) && !SHORTHANDS.has(property) && !property.startsWith('--')) continue;
+    const value = normalized(each.value);
+    if (value) declarations.push(...longhands(property, value, each.important));
+  }
+  return declarations;
+}
+
+function writtenIn(node: CssNodePlain): Declaration[] {
+  if (node.type !== 'Declaration' || node.value.type !== 'Raw') return [];
+  // The parser accepts any word after the exclamation mark, and a browser only this one.
+  if (typeof node.important === 'string' && decoded(node.important).toLowerCase() !== 'important') return [];
+  return [{ property: node.property, value: node.value.value, important: Boolean(node.important) }];
 }
 
 function parseList(css: string): CssNodePlain[] {
@@ -154,5 +171,8 @@ export function declarationNodes(css: string): CssNodePlain[] {
   return pieces.flatMap(parseList);
 }
 
-/** The declarations of a `style` attribute. */
-export const parseDeclarations = (css: string): Declaration[] => declarationsOf(declarationNodes(css));
+/** The valid declarations that bear on the text, in lower case, from a list as text or as the parser gave it. */
+export function declarationsOf(list: string | CssNodePlain[]): Declaration[] {
+  if (typeof list !== 'string') return relevant(list.flatMap(writtenIn));
+  return relevant(skimDeclarations(withinLimit(list)) ?? declarationNodes(list).flatMap(writtenIn));
+}

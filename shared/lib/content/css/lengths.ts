@@ -45,7 +45,9 @@ export function pixels(value: string | undefined, em = ROOT_FONT_PIXELS, whole =
     const unitless = value.replace(EVERY_QUANTITY, (quantity) => String(pixels(quantity, em, whole)));
     return solved(unitless);
   }
-  const [, number, unit = ''] = ONE_QUANTITY.exec(value) ?? [];
+  const quantity = ONE_QUANTITY.exec(value);
+  if (!quantity) return Number.NaN;
+  const unit = quantity[2] ?? '';
   const scale = unit === '%' ? whole / 100 : (PIXELS_PER_UNIT.get(unit) ?? em * (EMS_PER_UNIT.get(unit) ?? Number.NaN));
-  return Number(number) * scale;
+  return Number(quantity[1]) * scale;
 }

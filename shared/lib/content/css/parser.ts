@@ -14,11 +14,23 @@ const LEAST_ERROR_COST = 5000;
 // The bytes of embedded fonts and pictures are dropped. They make up most of a long sheet, and cannot hide text.
 const EMBEDDED_BYTES = /(?<=;base64,)[\w+/=]+/g;
 
-/** Parses CSS with a browser's tolerance for errors. Selectors and values stay text, unless `deep` is set. */
-export function parseCss(source: string, context: CssContext, deep = false): CssNodePlain {
+/** The CSS, if it is short enough to parse. */
+export function withinLimit(source: string): string {
   const text = source.length > MAX_LENGTH ? source.replace(EMBEDDED_BYTES, '') : source;
   if (text.length > MAX_LENGTH) throw new StylesTooComplex();
-  let errorCost = 0;
+  return text;
+}
+
+/**
+ * Parses CSS with a browser's tolerance for errors. Selectors and values stay text, unless `deep` is set. The parts of
+ * one sheet share their `errors`.
+ */
+export function parseCss(
+  source: string,
+  context: CssContext,
+  { deep = false, errors = { cost: 0 } } = {},
+): CssNodePlain {
+  const text = withinLimit(source);
   return parse(text, {
     context,
     list: false,
@@ -27,8 +39,8 @@ export function parseCss(source: string, context: CssContext, deep = false): Css
     parseRulePrelude: false,
     parseValue: false,
     onParseError(error) {
-      errorCost += Math.max(text.length, LEAST_ERROR_COST);
-      if (error instanceof RangeError || errorCost > MAX_ERROR_COST) throw new StylesTooComplex();
+      errors.cost += Math.max(text.length, LEAST_ERROR_COST);
+      if (error instanceof RangeError || errors.cost > MAX_ERROR_COST) throw new StylesTooComplex();
     },
   });
 }

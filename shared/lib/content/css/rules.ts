@@ -2,8 +2,9 @@ import type { AtrulePlain, CssNodePlain } from '@eslint/css-tree';
 import { ident } from '@eslint/css-tree/utils';
 import { mediaHolds, supportHolds, type Truth } from './conditions.ts';
 import { declarationNodes } from './declarations.ts';
-import { parseCss, StylesTooComplex } from './parser.ts';
+import { parseCss, StylesTooComplex, withinLimit } from './parser.ts';
 import { parseSelectors } from './selectors.ts';
+import { skimRules } from './skim.ts';
 
 /** Where in a sheet something stands. */
 interface Surroundings {
@@ -17,8 +18,8 @@ interface Surroundings {
 }
 
 export interface Rule extends Omit<Surroundings, 'depth'> {
-  /** The declarations, still as the parser gave them, since most rules match nothing. */
-  nodes: CssNodePlain[];
+  /** The declarations as text or as the parser gave them. They are read later, since most rules match nothing. */
+  declarations: string | CssNodePlain[];
 }
 
 const MAX_DEPTH = 16;
@@ -27,6 +28,8 @@ const REREADING_OVERHEAD = 500;
 const MAX_SELECTOR_LENGTH = 20_000;
 // A layer's own rules beat those of the layers inside it, whose keys are digits.
 const OWN_RULES = 'z';
+const AT_RULE = /^@(-?[a-z][\w-]*)((?:[ (].*)?)$/is;
+const HOLDS_RULES = /^(?:media|supports|container|scope|layer)$/i;
 const STRING_OR_AMPERSAND = /"[^"]*"|'[^']*'|\\.|&/g;
 const TOP_LEVEL_PART = /(?:"[^"]*"|'[^']*'|\\.|\((?:[^()]|\([^()]*\))*\)|[^,])+/g;
 
@@ -62,6 +65,13 @@ function withDeclarations(node: CssNodePlain): CssNodePlain[] {
     : declarations;
 }
 
+/** Whether a prelude starts an at-rule without effect on the text, such as a font or the styles for a phone. */
+function isIdleAtRule(prelude: string): boolean {
+  const [, name, condition = ''] = AT_RULE.exec(prelude) ?? [];
+  if (name === undefined) return false;
+  return name === 'media' ? mediaHolds(condition) === false : !HOLDS_RULES.test(name);
+}
+
 /** Gathers the rules that are in force on screen from a document's sheets, in their order. */
 export class RuleList {
   readonly rules: Rule[] = [];
@@ -71,9 +81,20 @@ export class RuleList {
   addSheet(css: string, media: string): void {
     const holds = mediaHolds(media);
     if (holds === false) return;
-    const sheet = parseCss(css, 'stylesheet');
-    const scope = { selectors: '', layer: '', isUncertain: !holds, depth: 0 };
-    if (sheet.type === 'StyleSheet') this.#addBlock(sheet.children, scope);
+    const isUncertain = !holds;
+    const errors = { cost: 0 };
+    const addParsed = (part: string): void => {
+      const sheet = parseCss(part, 'stylesheet', { errors });
+      if (sheet.type === 'StyleSheet')
+        this.#addBlock(sheet.children, { selectors: '', layer: '', isUncertain, depth: 0 });
+    };
+    const { rules, rest } = skimRules(withinLimit(css));
+    for (const { prelude, block, declarations } of rules) {
+      const isStyleRule = declarations !== undefined && !/[@&]/.test(prelude);
+      if (isStyleRule) this.rules.push({ selectors: prelude, layer: OWN_RULES, isUncertain, declarations });
+      else if (!isIdleAtRule(prelude)) addParsed(prelude + block);
+    }
+    if (rest) addParsed(rest);
   }
 
   /** The parser misses some nested rules, such as `+p {}`. They come as text, and are read again behind an `&`. */
@@ -95,23 +116,19 @@ export class RuleList {
   #addBlock(children: CssNodePlain[], outer: Surroundings): void {
     if (outer.depth > MAX_DEPTH) throw new StylesTooComplex();
     const scope = { ...outer, depth: outer.depth + 1 };
-    let rule: Rule | undefined;
+    let declarations: CssNodePlain[] | undefined;
     let isValid: boolean | undefined;
     for (const node of scope.selectors ? children.flatMap((child) => this.#withNestedRules(child)) : children) {
       if (node.type === 'Declaration' && scope.selectors) {
-        if (!rule) {
-          rule = {
-            selectors: scope.selectors,
-            layer: scope.layer + OWN_RULES,
-            isUncertain: scope.isUncertain,
-            nodes: [],
-          };
-          this.rules.push(rule);
+        if (!declarations) {
+          declarations = [];
+          const { selectors, layer, isUncertain } = scope;
+          this.rules.push({ selectors, layer: layer + OWN_RULES, isUncertain, declarations });
         }
-        rule.nodes.push(node);
+        declarations.push(node);
         continue;
       }
-      rule = undefined;
+      declarations = undefined;
       // What is nested in a rule with an invalid selector is dropped with it.
       isValid ??= !scope.selectors || parseSelectors(scope.selectors).length > 0;
       if (!isValid) return;

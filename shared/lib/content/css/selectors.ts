@@ -13,6 +13,8 @@ const LOOKS_AHEAD = /^(?:has|empty|(?:nth-)?last-.*|only-.*)$/;
 // The selector parser reads these, and a browser does not: a name that starts with a digit, and stray punctuation.
 const MALFORMED = /[.#]-?\d|[<;{}@!]|(?<![\w-])-->|[>+~]\s*(?:[>+~,]|$)|^\s*[>+~]/;
 const QUOTED = /\[(?:"[^"]*"|'[^']*'|[^\]])*\]|\\[\da-f]{1,6}\s?|\\./gi;
+const COMPOUND = '[.#]?[a-z_][\\w-]*(?:[.#][a-z_][\\w-]*)*';
+const ONLY_NAMES = new RegExp(`^${COMPOUND}(?:[\\s,>]+${COMPOUND})*\\s*$`, 'i');
 
 const ANYTHING: Selector = { type: 'universal', namespace: null } as Selector;
 const NOTHING: Selector = { type: 'pseudo', name: 'not', data: [[ANYTHING]] } as Selector;
@@ -84,6 +86,16 @@ export function selectorKey(selector: Selector[]): string {
     if (part.name === 'class' && part.action === 'element') return `.${part.value.toLowerCase()}`;
   }
   return key;
+}
+
+/**
+ * For each selector of a rule, a key that the element or one of its ancestors must have. Undefined unless the selectors
+ * hold nothing but tags, classes and ids.
+ */
+export function neededKeys(text: string): string[] | undefined {
+  if (!ONLY_NAMES.test(text)) return undefined;
+  const selectors = text.toLowerCase().split(',');
+  return selectors.map((selector) => (/[.#][\w-]+/.exec(selector) ?? /[\w-]+/.exec(selector))?.[0] ?? '*');
 }
 
 /** Whether a match can depend on markup that comes after the element's start tag. */

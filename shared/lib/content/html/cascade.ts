@@ -1,19 +1,17 @@
 import { compile, type Options } from 'css-select';
-import { type Declaration, declarationsOf, parseDeclarations } from '../css/declarations.ts';
+import { type Declaration, declarationsOf } from '../css/declarations.ts';
 import { StylesTooComplex } from '../css/parser.ts';
+import { type IndexedSelector, RuleIndex } from '../css/rule-index.ts';
 import { type Rule, RuleList } from '../css/rules.ts';
-import { looksAhead, type ParsedSelector, parseSelectors, selectorKey } from '../css/selectors.ts';
+import { looksAhead } from '../css/selectors.ts';
 import type { Steps } from '../steps.ts';
 import { hidesByItself, type Style } from './appearance.ts';
-import { directText, type Element, STRAY_TEXT } from './element.ts';
+import { type Element, STRAY_TEXT } from './element.ts';
 import type { HtmlDocument } from './parse.ts';
 
 type Node = Element | string;
 
-interface Candidate extends ParsedSelector {
-  rule: Rule;
-  /** Its place among all selectors of the document. */
-  order: number;
+interface Candidate extends IndexedSelector {
   matches?: (element: Element) => boolean;
 }
 
@@ -50,6 +48,9 @@ function meteredAdapter(spend: (steps: number) => void): Options<Node, Element>[
 const byLayer = (first: Candidate, second: Candidate): number =>
   Number(first.rule.layer > second.rule.layer) - Number(first.rule.layer < second.rule.layer);
 
+const byStrength = (first: Candidate, second: Candidate): number =>
+  byLayer(first, second) || first.specificity - second.specificity || first.order - second.order;
+
 /**
  * Works out each element's style from the sheets and its own attribute. Throws `StylesTooComplex` past its limit of
  * work.
@@ -61,7 +62,7 @@ export class Cascade {
   readonly #ration: number;
   readonly #document: HtmlDocument;
   readonly #options: Options<Node, Element>;
-  readonly #candidates = new Map<string, Candidate[]>();
+  readonly #index = new RuleIndex();
   readonly #declarations = new Map<Rule, Declaration[]>();
   /** Mail repeats a few styles many times over. */
   readonly #styles = new Map<string, Style>();
@@ -82,22 +83,17 @@ export class Cascade {
   /** Reads every sheet, and as much of the document as their selectors need. */
   *readSheets(): Steps<void> {
     const list = new RuleList();
-    for (const sheet of yield* this.#document.styleElements()) {
-      const isCss = /^(?:text\/css)?$/i.test(sheet.attributes.get('type') ?? '');
-      if (isCss) list.addSheet(directText(sheet), sheet.attributes.get('media') ?? '');
+    for (const { css, attributes } of yield* this.#document.sheets()) {
+      const isCss = /^(?:text\/css)?$/i.test(attributes.get('type') ?? '');
+      if (isCss) list.addSheet(css, attributes.get('media') ?? '');
       yield;
     }
-    let order = 0;
     let needsWholeTree = false;
-    for (const [index, rule] of list.rules.entries()) {
-      for (const { parts, specificity } of parseSelectors(rule.selectors)) {
-        const key = selectorKey(parts);
-        const candidates = this.#candidates.get(key) ?? [];
-        this.#candidates.set(key, candidates);
-        candidates.push({ parts, specificity, rule, order: order++ });
-        needsWholeTree ||= looksAhead(parts) && this.#declarationsOf(rule).length > 0;
-      }
-      if (index % RULES_PER_PAUSE === 0) yield;
+    let count = 0;
+    for (const rule of list.rules) {
+      const selectors = this.#index.add(rule);
+      needsWholeTree ||= selectors.some(({ parts }) => looksAhead(parts)) && this.#declarationsOf(rule).length > 0;
+      if (++count % RULES_PER_PAUSE === 0) yield;
     }
     if (needsWholeTree) yield* this.#document.complete(this.#document.root);
   }
@@ -106,7 +102,7 @@ export class Cascade {
   #declarationsOf(rule: Rule): Declaration[] {
     let declarations = this.#declarations.get(rule);
     if (declarations) return declarations;
-    declarations = declarationsOf(rule.nodes);
+    declarations = declarationsOf(rule.declarations);
     if (rule.isUncertain) declarations = declarations.filter(hidesByItself);
     this.#declarations.set(rule, declarations);
     return declarations;
@@ -122,42 +118,55 @@ export class Cascade {
     }
   }
 
+  #matches(candidate: Candidate, element: Element): boolean {
+    const { parts, rule } = candidate;
+    this.#spend(parts.length + (candidate.matches ? 0 : 20));
+    // A lone tag needs no engine, since its key has already matched.
+    candidate.matches ??= parts.length === 1 && parts[0]?.type === 'tag' ? () => true : this.#compile(candidate);
+    if (!candidate.matches(element)) return false;
+    this.#spend(this.#declarationsOf(rule).length);
+    return true;
+  }
+
   /** The selectors that match, from weakest to strongest. */
   #matching(element: Element): Candidate[] {
-    const classes = element.attributes.get('class')?.toLowerCase().split(/\s+/) ?? [];
-    const id = element.attributes.get('id')?.toLowerCase();
-    const keys = ['*', element.name, ...(id ? [`#${id}`] : []), ...classes.map((name) => `.${name}`)];
-    const matched: Candidate[] = [];
-    for (const key of keys) {
-      for (const candidate of this.#candidates.get(key) ?? []) {
-        this.#spend(candidate.parts.length + candidate.rule.nodes.length + (candidate.matches ? 0 : 20));
-        candidate.matches ??= this.#compile(candidate);
-        if (candidate.matches(element)) matched.push(candidate);
-      }
-    }
-    return matched.sort((a, b) => byLayer(a, b) || a.specificity - b.specificity || a.order - b.order);
+    const keys = ['*', element.name];
+    const id = element.attributes.get('id');
+    const classes = element.attributes.get('class');
+    if (id) keys.push(`#${id.toLowerCase()}`);
+    // A class that is repeated would repeat its selectors.
+    if (classes) for (const name of new Set(classes.toLowerCase().split(/\s+/))) keys.push(`.${name}`);
+    const matched = this.#index.selectorsFor(keys).filter((candidate) => this.#matches(candidate, element));
+    return matched.length > 1 ? matched.sort(byStrength) : matched;
   }
 
   #winningStyle(matched: Candidate[], inline: Declaration[]): Style {
-    const declared = (candidates: Candidate[]): Declaration[] => [
-      ...candidates.flatMap(({ rule }) => this.#declarationsOf(rule)),
-      ...inline,
-    ];
+    const style = new Map<string, string>();
+    const apply = (candidates: Candidate[], isImportant: boolean): void => {
+      for (const declarations of [...candidates.map(({ rule }) => this.#declarationsOf(rule)), inline]) {
+        for (const { property, value, important } of declarations)
+          if (important === isImportant) style.set(property, value);
+      }
+    };
+    apply(matched, false);
     // Among important declarations, the order of the layers is reversed.
-    const important = declared(matched.toSorted((a, b) => byLayer(b, a))).filter((each) => each.important);
-    return new Map([...declared(matched), ...important].map(({ property, value }) => [property, value]));
+    apply(matched.length > 1 ? matched.toSorted((a, b) => byLayer(b, a)) : matched, true);
+    return style;
   }
 
   styleOf(element: Element): Style {
     this.#spentBeforeElement = this.spent;
-    // A reopened formatting element repeats its attributes each time, so their length counts as work.
-    for (const key of ['style', 'class']) this.#spend((element.attributes.get(key)?.length ?? 0) / 2);
     const inline = element.attributes.get('style') ?? '';
-    const matched = this.#candidates.size > 0 && element.name !== STRAY_TEXT ? this.#matching(element) : [];
+    // A reopened formatting element repeats its attributes each time, so their length counts as work.
+    this.#spend((inline.length + (element.attributes.get('class')?.length ?? 0)) / 2);
+    const matched = element.name === STRAY_TEXT ? [] : this.#matching(element);
     if (!inline && matched.length === 0) return NO_STYLE;
-    const key = `${matched.map(({ order }) => order).join()};${inline}`;
-    const style = this.#styles.get(key) ?? this.#winningStyle(matched, inline ? parseDeclarations(inline) : []);
-    this.#styles.set(key, style);
+    const key = matched.reduce((rest, { order }) => `${order},${rest}`, `;${inline}`);
+    let style = this.#styles.get(key);
+    if (!style) {
+      style = this.#winningStyle(matched, inline ? declarationsOf(inline) : []);
+      this.#styles.set(key, style);
+    }
     return style;
   }
 }

@@ -30,12 +30,12 @@ export class Lines {
 
   /** Adds flowing text, whose white space collapses. */
   words(text: string): void {
-    const flat = text.replace(/\s{2,}|[^\S ]/g, ' ');
-    const core = flat.trim();
-    if (flat.startsWith(' ')) this.#spaceDue = true;
-    if (!core) return;
-    this.#add(core);
-    this.#spaceDue = flat.endsWith(' ');
+    const start = text.trimStart();
+    if (start.length < text.length) this.#spaceDue = true;
+    if (!start) return;
+    const core = start.trimEnd();
+    this.#add(core.replace(/\s{2,}|[^\S ]/g, ' '));
+    this.#spaceDue = core.length < start.length;
   }
 
   /** Adds text with its spaces and line breaks. */

@@ -22,6 +22,13 @@ const GROUPS = {
   '#container': new Set([...BLOCKS].filter((name) => !/^(?:address|div|p|dialog)$/.test(name))),
 };
 
+const GROUPS_BY_NAME = new Map(
+  [...BLOCKS].map((name) => [
+    name,
+    Object.entries(GROUPS).flatMap(([group, members]) => (members.has(name) ? group : [])),
+  ]),
+);
+
 /** The stack of open elements. It finds a name without a search, so deep nesting costs no more than flat markup. */
 export class OpenElements {
   readonly #entries: Entry[] = [];
@@ -62,8 +69,7 @@ export class OpenElements {
   #marksOf(name: string): number[][] {
     let marks = this.#marksByName.get(name);
     if (marks) return marks;
-    const groups = Object.entries(GROUPS).filter(([, members]) => members.has(name));
-    marks = [name, ...groups.map(([group]) => group)].map((key) => {
+    marks = [name, ...(GROUPS_BY_NAME.get(name) ?? [])].map((key) => {
       const depths = this.#depths.get(key) ?? [];
       this.#depths.set(key, depths);
       return depths;

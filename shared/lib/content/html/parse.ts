@@ -1,16 +1,20 @@
 import { Tokenizer, type TokenizerCallbacks } from 'htmlparser2';
 import type { Steps } from '../steps.ts';
-import { type Element, NO_ATTRIBUTES } from './element.ts';
-import { skimSheets } from './skim.ts';
+import { directText, type Element, NO_ATTRIBUTES } from './element.ts';
+import { type Sheet, type Skimmed, skim } from './skim.ts';
 import { TreeBuilder } from './tree-builder.ts';
 
-const CHUNK_LENGTH = 1024;
+const CHUNK_LENGTH = 512;
 const STANDARD_DOCTYPE = /^\s*<!doctype html(?:\s*>| public "-\/\/w3c\/\/dtd (?:xhtml|html 4\.01[^>]*" "))/i;
 /** The tags that can restyle what stands before them. */
 const RESTYLING_TAG = /<(?:(style)|body|html)/gi;
 
-function callbacksFor(html: string, tree: TreeBuilder, onTagEnd: (position: number) => void): TokenizerCallbacks {
-  const lowerCase = (start: number, end: number): string => html.slice(start, end).toLowerCase();
+function callbacksFor(
+  slice: (start: number, end: number) => string,
+  tree: TreeBuilder,
+  onTagEnd: (position: number) => void,
+): TokenizerCallbacks {
+  const lowerCase = (start: number, end: number): string => slice(start, end).toLowerCase();
   const ignore = (): void => {};
   let tag = '';
   let attributes = NO_ATTRIBUTES;
@@ -30,7 +34,7 @@ function callbacksFor(html: string, tree: TreeBuilder, onTagEnd: (position: numb
       value = '';
     },
     onattribdata(start, end) {
-      value += html.slice(start, end);
+      value += slice(start, end);
     },
     onattribentity(codePoint) {
       value += String.fromCodePoint(codePoint);
@@ -42,7 +46,7 @@ function callbacksFor(html: string, tree: TreeBuilder, onTagEnd: (position: numb
     onopentagend: (end) => startTag(end, false),
     onselfclosingtag: (end) => startTag(end, true),
     onclosetag: (start, end) => tree.end(lowerCase(start, end)),
-    ontext: (start, end) => tree.text(html.slice(start, end)),
+    ontext: (start, end) => tree.text(slice(start, end)),
     ontextentity: (codePoint) => tree.text(String.fromCodePoint(codePoint)),
     oncdata: ignore,
     oncomment: ignore,
@@ -61,6 +65,10 @@ export class HtmlDocument {
   readonly #tree: TreeBuilder;
   readonly #tokenizer: Tokenizer;
   #parsedLength = 0;
+  /** The gaps that lie ahead, the nearest last. */
+  #gaps: Skimmed['gaps'] = [];
+  /** How much the tokenizer was spared, which its positions do not count. */
+  #skippedLength = 0;
   /** Where the last start tag in the tree ends. */
   #lastTagEnd = 0;
   #isParsed = false;
@@ -69,16 +77,28 @@ export class HtmlDocument {
     this.#html = html;
     this.isQuirky = !STANDARD_DOCTYPE.test(html.slice(0, CHUNK_LENGTH));
     this.#tree = new TreeBuilder(this.isQuirky);
-    const callbacks = callbacksFor(html, this.#tree, (position) => {
-      this.#lastTagEnd = position;
+    const slice = (start: number, end: number): string =>
+      html.slice(start + this.#skippedLength, end + this.#skippedLength);
+    const callbacks = callbacksFor(slice, this.#tree, (position) => {
+      this.#lastTagEnd = position + this.#skippedLength;
     });
     this.#tokenizer = new Tokenizer({}, callbacks);
     this.root = this.#tree.root;
   }
 
+  /** Moves to the end of the sheet or comment that the last piece ended in. Word writes comments of 30 kB. */
+  #skipGap(): void {
+    while ((this.#gaps.at(-1)?.end ?? Number.POSITIVE_INFINITY) <= this.#parsedLength) this.#gaps.pop();
+    const gap = this.#gaps.at(-1);
+    if (!gap || gap.start >= this.#parsedLength) return;
+    this.#skippedLength += gap.end - this.#parsedLength;
+    this.#parsedLength = gap.end;
+  }
+
   /** Adds the next piece to the tree. False once there is none. */
   parseMore(): boolean {
     if (this.#isParsed) return false;
+    this.#skipGap();
     this.#tokenizer.write(this.#html.slice(this.#parsedLength, this.#parsedLength + CHUNK_LENGTH));
     this.#parsedLength += CHUNK_LENGTH;
     this.#isParsed = this.#parsedLength >= this.#html.length;
@@ -96,20 +116,21 @@ export class HtmlDocument {
   }
 
   /** Gives every `<style>`, however late it comes, and parses past the last `<html>` or `<body>` for its attributes. */
-  *styleElements(): Steps<Element[]> {
+  *sheets(): Steps<Sheet[]> {
     let lastSheet = -1;
     let lastRoot = -1;
     for (const { 1: sheet, index } of this.#html.matchAll(RESTYLING_TAG)) {
       if (sheet) lastSheet = index;
       else lastRoot = index;
     }
+    const skimmed = yield* skim(this.#html, lastSheet);
+    this.#gaps = skimmed?.gaps.reverse() ?? [];
     yield* this.#parsePast(lastRoot);
-    const skimmed = lastSheet > this.#parsedLength ? yield* skimSheets(this.#html, lastSheet) : undefined;
-    const source = skimmed ? new HtmlDocument(skimmed.join('')) : this;
-    yield* skimmed ? source.complete(source.root) : this.#parsePast(lastSheet);
-    const { styleElements } = source.#tree;
+    if (skimmed) return skimmed.sheets;
+    yield* this.#parsePast(lastSheet);
+    const { styleElements } = this.#tree;
     const last = styleElements.at(-1);
-    if (last) yield* source.complete(last);
-    return styleElements;
+    if (last) yield* this.complete(last);
+    return styleElements.map((element) => ({ css: directText(element), attributes: element.attributes }));
   }
 }

@@ -25,6 +25,7 @@ type Row = OutlookItem &
   ScreenedFile &
   ScreenedTaskList & {
     scheduleItems?: object[];
+    contentBytes?: string;
     hitsContainers?: { hits?: Hit[] }[];
   };
 type Body = Row & { value?: Row[] };
@@ -108,6 +109,10 @@ export function withholdingClient(
   }
 
   async function screen(route: Route, method: string, body: Body): Promise<void> {
+    // Only a download is checked for an attachment's own label, so a list must not hand over the bytes.
+    if ('reply' in route && route.reply === 'part' && marksNamed) {
+      for (const row of Array.isArray(body.value) ? body.value : [body]) delete row.contentBytes;
+    }
     if ('reply' in route) return method === 'GET' && route.reply !== 'part' ? screenItems(route, body) : undefined;
     if (route.kind === 'taskLists') return screenTaskLists(body);
     for (const row of Array.isArray(body.value) ? body.value : []) {

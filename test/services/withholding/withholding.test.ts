@@ -77,6 +77,14 @@ test.each([
   expect(box().messages.filter(({ isDraft }) => isDraft)).toEqual([]);
 });
 
+test('search shows no words from an attachment that is marked itself', async () => {
+  const bytes = Buffer.from('From: a@b.example\r\nSensitivity: Company-Confidential\r\n\r\nSecret');
+  box().addMessage({ subject: 'Winch', attachments: [{ name: 'Winch.eml', bytes }] });
+  const { text } = await call('search', { query: 'winch' });
+  expect(text).toContain('Winch.eml');
+  expect(text).not.toContain('Secret');
+});
+
 test('a mail whose attachments are unmarked can be forwarded', async () => {
   const { id } = box().addMessage({ attachments: [{ name: 'open.txt', bytes: Buffer.from('Open') }] });
   expect((await mail({ operation: 'create_forward_draft', message_id: id })).text).toContain('Created a forward draft');

@@ -308,6 +308,26 @@ describe('catch_up', () => {
     expect(pages.flatMap(({ text }) => [...new Set(text.match(/word\d+x/g))]).sort()).toEqual(words.sort());
   });
 
+  it('counts what is answered or routine, and shows it through the cursor or a larger budget', async () => {
+    const { me, box, store, call } = await newMember();
+    const team = store.addTeam({ name: 'Calls', members: [me, boss] });
+    store.addPost(team, { subject: 'Strike', text: 'The quay closes.', at: ago(20 * HOUR) });
+    for (let n = 1; n <= 5; n++) {
+      const at = ago(n * HOUR);
+      const mail = box.addMessage({ subject: `Answered ${n}`, from: boss, to: [me], text: 'Filed.', at });
+      box.addMessage({ inReplyTo: mail, folder: 'sentitems', from: me, to: [boss], at: at + MINUTE });
+      box.addMessage({ subject: 'Notice', from: seller, to: [me], text: `Please use berth ${n}.`, at });
+      store.addPost(team, { text: `Arrival ${n}.`, at });
+    }
+    const rowsOf = ({ text }) => (text.match(/(Answered|berth|Arrival) \d|Strike/g) ?? []).sort();
+    const first = await call('catch_up');
+    expect(rowsOf(first)).toEqual(['Arrival 1', 'Arrival 2', 'Arrival 3', 'Strike', 'berth 1']);
+    expectInOrder(first.text, '4 not shown', '5 not shown', '2 not shown');
+    const all = rowsOf(await call('catch_up', { max_tokens: 7000 }));
+    expect(all).toHaveLength(16);
+    expect([...rowsOf(first), ...rowsOf(await call('catch_up', { cursor: cursorIn(first) }))].sort()).toEqual(all);
+  });
+
   it('gives its view the same rows, with links and references', async () => {
     const member = await newMember();
     plantOutlook(member);

@@ -25,6 +25,7 @@ const cursorState = z.object({
 });
 
 const MAX_DAYS = 90;
+const USUAL_TOKENS = 6000;
 const MOST_TOKENS = 18_000;
 const CHANNEL_SCOPES: Scope[] = ['Team.ReadBasic.All', 'Channel.ReadBasic.All', 'ChannelMessage.Read.All'];
 
@@ -67,7 +68,6 @@ function openingOf(job: Job, period: CatchUpPeriod, bulkMail: number | undefined
     `${periodText(period, timeZone)}.`,
     job.isPartial() && 'Incomplete: see the notes.',
     bulkMail && `Not listed: ${plural(bulkMail, 'bulk mail')}.`,
-    "open_link reads any row's reference.",
   );
   return { entries: [{ head }] };
 }
@@ -84,7 +84,7 @@ export const catchUp = defineOperation({
   input: {
     since: text(100, 'Date, time, friday or 3d').default('24h'),
     until: text(100).optional(),
-    maxTokens: z.int().min(2000).max(MOST_TOKENS).default(6000),
+    maxTokens: z.int().min(2000).max(MOST_TOKENS).default(USUAL_TOKENS),
   },
   example: { since: '3d' },
   async run(args, context) {
@@ -97,7 +97,9 @@ export const catchUp = defineOperation({
     const opening = openingOf(job, period, results.find(({ source }) => source === 'mail')?.bulk);
     const maxTokens = job.output.untouched ? MOST_TOKENS : args.maxTokens;
     const room = roomForItems(job, opening, Object.values(HEADINGS), maxTokens);
-    const { sections, next } = fillPage(results, progress ?? {}, room);
+    // A caller who raises the budget wants the minor news too.
+    const isFirstLook = !progress && maxTokens <= USUAL_TOKENS;
+    const { sections, next } = fillPage(results, progress ?? {}, { room, isFirstLook });
     // Later pages keep the first page's end time, so that new arrivals do not shift them.
     const until = Math.min(period.until ?? startedAt, startedAt);
     const state = { period: { ...period, until }, progress: next };

@@ -127,7 +127,7 @@ export async function channelNews(
     );
   }
   if (period.until === undefined || period.until > Date.now() - INDEX_LAG_MS) {
-    context.note('Channel posts come from a search index, which can lack the last few minutes.');
+    context.note('The search index of channels can lack the last few minutes.');
   }
   if (!index.complete) {
     context.partial(

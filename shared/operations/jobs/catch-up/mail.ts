@@ -2,6 +2,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { newPartOf, previewOf } from '../../../mcp/kit/bodies.ts';
 import type { Context } from '../../../mcp/kit/operation.ts';
 import { joined } from '../../../mcp/kit/text.ts';
+import { addressOf } from '../../common/addresses.ts';
 import { readBodies } from '../../mail/bodies.ts';
 import { isMeetingMail } from '../../mail/meeting-mail.ts';
 import { type Message, receivedAt } from '../../mail/message.ts';
@@ -13,6 +14,7 @@ import {
   compareKeys,
   type Findings,
   isPending,
+  MINOR_RANK,
   type News,
   newestFirstKey,
   type Progress,
@@ -23,11 +25,14 @@ import {
 const MAX_PREVIEWS = 20;
 // Judging a mail means fetching its body, so the number is limited. The cursor leads to the older ones.
 const MAX_JUDGED = 1500;
+// This is the strength of an instruction such as "please use berth 4".
+const ROUTINE = 1;
 
-/** Unread threads come first, and then the newest. */
-function ordinaryKey(thread: MailThread): SortKey {
+/** Unread threads come first, and those that the user has answered last. Within each kind, the newest come first. */
+function ordinaryKey(thread: MailThread, replied: boolean): SortKey {
   const [last] = thread;
-  return newestFirstKey(thread.some(({ isRead }) => isRead === false) ? 0 : 1, receivedAt(last), conversationOf(last));
+  const rank = thread.some(({ isRead }) => isRead === false) ? 0 : 1;
+  return newestFirstKey(replied ? MINOR_RANK : rank, receivedAt(last), conversationOf(last));
 }
 
 export async function mailNews(context: Context, period: CatchUpPeriod, progress: Progress): Promise<Findings> {
@@ -45,6 +50,7 @@ export async function mailNews(context: Context, period: CatchUpPeriod, progress
   const kept = rows.filter((message) => isKept(mailbox, message));
   const own = byThread(kept.filter((message) => isOwnMail(mailbox, message)));
   const writtenAt = new Map(own.map(([last]) => [conversationOf(last), receivedAt(last)]));
+  const hasReplied = ([last]: MailThread): boolean => (writtenAt.get(conversationOf(last)) ?? 0) > receivedAt(last);
   const received = kept.filter((message) => !isOwnMail(mailbox, message));
   const personal = received.filter((message) => !isBulk(message));
   // The section on meetings has the invitations and cancellations, but not the replies to the user's own.
@@ -58,9 +64,17 @@ export async function mailNews(context: Context, period: CatchUpPeriod, progress
       .map((message) => [conversationOf(message), message]),
   );
 
+  const routine = [...addressed.values()]
+    .filter(({ strength, newPart }) => strength === ROUTINE && !mentionsUser(newPart))
+    .sort((a, b) => receivedAt(a) - receivedAt(b));
+  const latestRoutine = new Map(routine.map((message) => [addressOf(message.from), message]));
+  const earlierRoutine = new Set<Message>(
+    routine.filter((message) => latestRoutine.get(addressOf(message.from)) !== message),
+  );
+
   const nextOrdinary = threads
     .filter(([last]) => !addressed.has(conversationOf(last)))
-    .map((thread) => ({ last: thread[0], forYou: false, key: ordinaryKey(thread) }))
+    .map((thread) => ({ last: thread[0], forYou: false, key: ordinaryKey(thread, hasReplied(thread)) }))
     .filter((row) => isPending(progress, row))
     .sort((a, b) => compareKeys(a.key, b.key))
     .slice(0, MAX_PREVIEWS);
@@ -74,7 +88,7 @@ export async function mailNews(context: Context, period: CatchUpPeriod, progress
     const [last] = thread;
     const open = addressed.get(conversationOf(last));
     const mention = open ? mentionsUser(open.newPart) : (visible.get(last)?.mention ?? false);
-    const replied = (writtenAt.get(conversationOf(last)) ?? 0) > receivedAt(last);
+    const replied = hasReplied(thread);
     const remark = joined(
       ', ',
       thread.length > 1 && `${thread.length} new in thread`,
@@ -86,11 +100,13 @@ export async function mailNews(context: Context, period: CatchUpPeriod, progress
     // A mention that only a preview reveals stays in its section once the pages have moved past the first.
     const forYou = open !== undefined || (mention && !progress.forYou);
     const preview = open ? open.newPart : visible.get(last)?.preview;
-    const rank = rankForYou(open?.strength ?? 0, mention, replied);
+    const isMinor = forYou ? earlierRoutine.has(message) : replied;
+    const rank = isMinor ? MINOR_RANK : rankForYou(open?.strength ?? 0, mention, replied);
     return {
       ...mailItem(context, { message, remark, preview, request: open?.sentence, waitsForUser: forYou }),
       forYou,
-      key: forYou ? newestFirstKey(rank, receivedAt(message), conversationOf(last)) : ordinaryKey(thread),
+      isMinor,
+      key: forYou ? newestFirstKey(rank, receivedAt(message), conversationOf(last)) : ordinaryKey(thread, replied),
     };
   }
   return {

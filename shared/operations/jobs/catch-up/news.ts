@@ -1,7 +1,7 @@
 import { crc32 } from 'node:zlib';
 import type { Context } from '../../../mcp/kit/operation.ts';
 import { threadIdOf } from '../../teams/place.ts';
-import { activityIn, type Conversation, strengthOf } from '../conversation.ts';
+import { type Activity, activityIn, type Conversation, strengthOf } from '../conversation.ts';
 import { conversationItem } from '../conversation-item.ts';
 import type { ReportItem } from '../report.ts';
 
@@ -18,6 +18,8 @@ export type SortKey = [rank: number, time: number, idHash: number];
 export interface News extends ReportItem {
   /** It mentions the user or asks them something. */
   forYou: boolean;
+  /** The user has dealt with it, or it is more of the same. Its key must put it after all other news of its list. */
+  isMinor?: boolean;
   key: SortKey;
 }
 
@@ -41,6 +43,10 @@ export interface Findings {
   bulk?: number;
 }
 
+/** The rank of minor news, which is later than any other. */
+export const MINOR_RANK = 9;
+const LOOSE_POSTS_PER_CHANNEL = 3;
+
 export const compareKeys = (a: SortKey, b: SortKey): number => a[0] - b[0] || a[1] - b[1] || a[2] - b[2];
 
 export const newestFirstKey = (rank: number, at: number, id: string): SortKey => [rank, -at, crc32(id)];
@@ -56,18 +62,38 @@ export function rankForYou(strength: number, mention: boolean, replied: boolean)
   return order.indexOf(true);
 }
 
+/** A busy channel's older posts that have no subject, no reply and no mark of importance. */
+function chatter(activities: Activity[]): Set<Activity> {
+  const counts = new Map<string, number>();
+  const isLoose = ({ rootId, messages: [first, ...replies], addressed }: Activity): boolean =>
+    first?.id === rootId &&
+    replies.length + addressed.length === 0 &&
+    !first?.subject &&
+    first?.importance === 'normal';
+  const loose = activities.filter(isLoose).sort((a, b) => b.at - a.at);
+  return new Set(
+    loose.filter(({ place }) => {
+      const count = (counts.get(threadIdOf(place)) ?? 0) + 1;
+      counts.set(threadIdOf(place), count);
+      return count > LOOSE_POSTS_PER_CHANNEL;
+    }),
+  );
+}
+
 export function conversationNews(context: Context, conversations: Conversation[], period: CatchUpPeriod): News[] {
-  return conversations.flatMap((conversation) => {
-    const activity = activityIn(context, conversation, period);
-    if (!activity) return [];
+  const activities = conversations.flatMap((conversation) => activityIn(context, conversation, period) ?? []);
+  const passing = chatter(activities);
+  return activities.map((activity) => {
     const { addressed, replied, at, place, rootId } = activity;
     const forYou = addressed.length > 0;
+    const isMinor = !forYou && (replied || passing.has(activity));
     const mention = addressed.some((one) => one.mention);
     const rank = forYou ? rankForYou(strengthOf(addressed), mention, replied) : 0;
     return {
       ...conversationItem(context, activity),
       forYou,
-      key: newestFirstKey(rank, at, `${threadIdOf(place)} ${rootId}`),
+      isMinor,
+      key: newestFirstKey(isMinor ? MINOR_RANK : rank, at, `${threadIdOf(place)} ${rootId}`),
     };
   });
 }

@@ -21,28 +21,44 @@ export const HEADINGS: Record<SourceName | 'forYou', SectionHeading> = {
 /** Mentions and questions may take this share of the budget before the other sections get any. */
 const FOR_YOU_SHARE = 0.7;
 
+// A cursor and its notices take about as many tokens as this many rows.
+const ROWS_PER_CURSOR = 4;
+
 const byKey = (a: News, b: News): number => compareKeys(a.key, b.key);
 
+/** With `isFirstLook`, minor news is only counted, and the cursor leads to it. */
 export function fillPage(
   findings: Findings[],
   progress: ProgressBySource,
-  room: number,
+  { room, isFirstLook }: { room: number; isFirstLook: boolean },
 ): { sections: ReportSection[]; next: ProgressBySource } {
   const sources = findings.map(({ source, news, examinedBackTo }) => {
     const pending = news.filter((item) => isPending(progress[source] ?? {}, item)).sort(byKey);
     const [forYou, others] = [pending.filter((item) => item.forYou), pending.filter((item) => !item.forYou)];
     return { source, examinedBackTo, forYou, others };
   });
+  const minorCount = findings.flatMap(({ news }) => news).filter(({ isMinor }) => isMinor).length;
+  const skipsMinor = isFirstLook && minorCount > ROWS_PER_CURSOR;
+  const offered = new Map(
+    sources
+      .flatMap(({ forYou, others }) => [forYou, others])
+      .map((queue) => [queue, queue.filter(({ isMinor }) => !(skipsMinor && isMinor))]),
+  );
   const counts = new Map<ReportItem[], number>();
+  const take = (queues: News[][], tokens: number): number =>
+    takeInTurns(
+      queues.map((queue) => offered.get(queue) ?? []),
+      counts,
+      tokens,
+    );
   const forYouQueues = sources.map(({ forYou }) => forYou);
-  let left = room - takeInTurns(forYouQueues, counts, room * FOR_YOU_SHARE);
-  left -= takeInTurns(
+  let left = room - take(forYouQueues, room * FOR_YOU_SHARE);
+  left -= take(
     sources.map(({ others }) => others),
-    counts,
     left,
   );
-  takeInTurns(forYouQueues, counts, left);
-  const shown = (queue: News[]): News[] => queue.slice(0, counts.get(queue) ?? 0);
+  take(forYouQueues, left);
+  const shown = (queue: News[]): News[] => queue.slice(0, counts.get(offered.get(queue) ?? []) ?? 0);
   const notShown = (queue: News[]): number => queue.length - shown(queue).length;
 
   const next: ProgressBySource = {};

@@ -31,7 +31,7 @@ const FEWEST_THREADS = 3;
 const HEADING = {
   key: 'mail',
   title: `Mail threads with the attendees in ${DAYS_BACK} days`,
-  rest: 'They seem to matter less; use mail search_messages with participants:address.',
+  rest: 'They seem to matter less; search with person has them.',
 };
 
 async function searchMail(context: Context, attendees: RankedAttendee[]): Promise<Message[]> {

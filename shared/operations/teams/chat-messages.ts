@@ -35,6 +35,38 @@ export async function readWritten(
 }
 
 /**
+ * Like `readWritten`, but its cursor holds the time of the last message in place of Graph's link, which is several
+ * times as long. The link is kept only for a page whose messages all have the same time.
+ */
+export async function readWrittenByTime(
+  paging: Paging,
+  place: ChatPlace,
+  period: Period,
+  size: number,
+): Promise<Page<ChatMessage>> {
+  const { before, tied = 0 } = remembered(paging);
+  const page = await (before === undefined
+    ? readWritten(paging, place, period, size)
+    : readWritten(
+        { ...paging, resume: undefined },
+        place,
+        { ...period, until: before + 1 },
+        Math.min(size + tied, MAX_PAGE_SIZE),
+      ));
+  const delivered = page.rows.slice(0, tied).filter((message) => createdAt(message) === before).length;
+  return {
+    rows: page.rows.slice(delivered, delivered + size),
+    after(count) {
+      const position = page.after(delivered + count);
+      const times = page.rows.slice(0, delivered + count).map(createdAt);
+      const last = times.at(-1);
+      if (!position || last === times[0]) return position;
+      return { state: { before: last, tied: times.filter((time) => time === last).length } };
+    },
+  };
+}
+
+/**
  * The messages modified after `since`, in the order of writing, newest first. Graph filters by modification only when
  * it also sorts by it. When they fit on one page, they are sorted here. Otherwise the messages written after `since`
  * are paged first, and the older messages that were changed follow.

@@ -37,11 +37,12 @@ async function likeliestFirst(context: Context, teams: Team[], written: string):
   const searches = await Promise.all([
     hintingHits(context, [`"${wanted.join(' ')}"`], {}),
     hintingHits(context, [`from:"${context.account.upn}"`], recently),
+    hintingHits(context, ['IsMentioned:true'], recently),
     hintingHits(context, [], recently, PAGES_OF_ACTIVITY),
   ]);
   const hints = searches.map((hits) => new Set(hits.map(({ place }) => 'teamId' in place && place.teamId)));
   // Each signal outweighs all later ones: a word of the team's name, messages that mention the name, the user's own
-  // posts, and any posts.
+  // posts, posts that mention the user, and any posts.
   const likelihood = (team: Team): number =>
     [words(teamName(team)).some((word) => wanted.includes(word)), ...hints.map((ids) => ids.has(team.id))].reduce(
       (score, sign) => score * 2 + Number(sign),

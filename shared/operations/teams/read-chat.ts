@@ -5,7 +5,7 @@ import { pageSize } from '../../mcp/kit/parameters.ts';
 import { SOME } from '../../mcp/kit/placeholders.ts';
 import { joined } from '../../mcp/kit/text.ts';
 import { fitting } from './budget.ts';
-import { readWritten } from './chat-messages.ts';
+import { readWrittenByTime } from './chat-messages.ts';
 import { messageView } from './message-view.ts';
 import { remembering } from './paging.ts';
 import { chatId, MAX_PAGE_SIZE, periodOf, since, until } from './parameters.ts';
@@ -27,7 +27,7 @@ export const readChat = defineOperation({
   async run(args, context) {
     const period = periodOf(args, context);
     const place = { chatId: args.chatId };
-    const page = remembering(await readWritten(context, place, period, args.pageSize), { period });
+    const page = remembering(await readWrittenByTime(context, place, period, args.pageSize), { period });
     const view = messageView(context, place);
     const rows = fitting(context, view, page.rows, PAGE_TOKENS);
     const start = period.since === undefined ? undefined : utcTimestamp(period.since);
@@ -36,7 +36,11 @@ export const readChat = defineOperation({
       page: { rows: rows.toReversed(), after: () => page.after(rows.length) },
       view,
       alwaysEcho: { ...place, since: start },
-      heading: `${which} in ${placeText(context, place)}, oldest first; a cursor leads to earlier ones: reference, time (${context.timeZone}).`,
+      heading: joined(
+        ' ',
+        `${which} in ${placeText(context, place)}, oldest first, times in ${context.timeZone}.`,
+        page.after(rows.length) && 'The cursor leads to earlier ones.',
+      ),
       empty: context.resume ? 'No earlier messages.' : 'No messages match.',
     });
   },

@@ -36,7 +36,7 @@ export function threadView(context: Context, place: ChannelPlace, since = 0): Vi
         const [first, ...rest] = [view.text(reply)].flat();
         return [{ ...first, head: joined(' ', 'reply', first?.head) }, ...rest];
       });
-      return [view.text(thread), { head: leftOut }, replyEntries].flat();
+      return [view.text(thread), leftOut ? { head: leftOut } : [], replyEntries].flat();
     },
   };
 }

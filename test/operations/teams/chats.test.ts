@@ -22,6 +22,20 @@ describe('read_chat', () => {
     expect([second.text.match(/line \d/g), cursorIn(second)]).toEqual([['line 4', 'line 5'], undefined]);
   });
 
+  it('loses and repeats nothing where a page ends among messages of the same time', async () => {
+    const chat = store().addChat({ topic: 'Ties' });
+    const start = ago(HOUR);
+    for (const [n, minute] of [1, 2, 2, 2, 2, 2, 3, 3, 4].entries())
+      store().addChatMessage(chat, { text: `line ${n}`, at: start + n }).createdAt = start + minute * MINUTE;
+    let page = await teams('read_chat', { chat: chat.id, max_results: 2 });
+    const lines = page.text.match(/line \d/g) ?? [];
+    while (cursorIn(page)) {
+      page = await nextPage('read_chat', cursorIn(page));
+      lines.push(...(page.text.match(/line \d/g) ?? []));
+    }
+    expect(lines.sort()).toEqual([...Array(9).keys()].map((n) => `line ${n}`));
+  });
+
   it('asks which Sarah is meant', async () => {
     const { text, isError } = await teams('read_chat', { chat: 'Sarah' });
     expect(isError).toBe(true);

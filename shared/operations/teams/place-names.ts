@@ -6,7 +6,7 @@ import { type Chat, chatName, chatsTarget } from './chat.ts';
 import { ignoreFailure } from './ignore-failure.ts';
 import { MAX_PAGE_SIZE } from './parameters.ts';
 import { NOTES_CHAT, type Place, threadIdOf } from './place.ts';
-import { readJoinedTeams, type Team } from './team.ts';
+import { readJoinedTeams, type Team, teamName } from './team.ts';
 
 const MAX_CHAT_PAGES = 2;
 
@@ -18,9 +18,18 @@ export async function channelNames(context: Context, teams: Team[]): Promise<Map
   return new Map(channels?.map(({ place, fullName }) => [place.channelId, fullName]));
 }
 
+/** The channels are listed beside the teams, because neither list depends on the other. */
 async function namesInTeams(context: Context, teamIds: Set<string>): Promise<Map<string, string>> {
-  const joined = teamIds.size > 0 ? await readJoinedTeams(quietly(context)).catch(ignoreFailure) : undefined;
-  return channelNames(context, joined?.filter(({ id }) => teamIds.has(id)) ?? []);
+  if (teamIds.size === 0) return new Map();
+  const [joined, channels] = await Promise.all([
+    readJoinedTeams(quietly(context)).catch(ignoreFailure),
+    channelsOf(
+      quietly(context),
+      [...teamIds].map((id) => ({ id })),
+    ).catch(ignoreFailure),
+  ]);
+  const teamNames = new Map(joined?.map((team) => [team.id, `${teamName(team)} / `]));
+  return new Map(channels?.map(({ place, name }) => [place.channelId, `${teamNames.get(place.teamId) ?? ''}${name}`]));
 }
 
 async function chatNames(context: Context, chatIds: Set<string>): Promise<Map<string, string>> {

@@ -25,10 +25,18 @@ export interface HitInContext {
   around?: ChatMessage[];
 }
 
-type Reader = (messageId: string) => Promise<Omit<HitInContext, 'place'>>;
+type Read = Omit<HitInContext, 'place'>;
+
+interface Reader {
+  read(messageId: string): Promise<Read>;
+  /** The message if it is on the one page that is read anyway. */
+  onPage(messageId: string): Promise<Read | undefined>;
+}
 
 /** How long after a chat message its answers are looked for. */
 export const AFTERMATH_MS = 120 * MINUTE_MS;
+
+const NAMING = { what: 'Messages found but not read, by sender', nameOf: ({ from }: Hit): string => from.name ?? '' };
 
 /** Stands in for a message that was found but not read. */
 export function unreadMessage({ id, at, from, subject, importance, place }: Hit): FoundMessage {
@@ -38,58 +46,70 @@ export function unreadMessage({ id, at, from, subject, importance, place }: Hit)
 }
 
 /** Teams allows one request a second for each chat or channel, so its hits are first looked for on a single page. */
-export function hitReader(graph: GraphClient, place: Place, hits: Hit[]): Reader {
+function hitReader(graph: GraphClient, place: Place, hits: Hit[]): Reader {
   if ('channelId' in place) {
     const findThread = threadFinder(graph, place);
     const threadOf = async (messageId: string, maxPages: number): Promise<ChatMessage | undefined> =>
       (await findThread(messageId, maxPages).catch(ignoreFailure))?.thread;
-    return async (messageId) => {
-      let thread = await threadOf(messageId, 1);
-      const message =
-        messageIn(thread, messageId) ?? (await readMessage(graph, place, messageId, undefined, findThread));
+    const inThread = (message: ChatMessage, thread?: ChatMessage): Read => ({
+      message,
+      around: thread && oldestFirst(messagesOf(thread)),
+    });
+    async function onPage(messageId: string): Promise<Read | undefined> {
+      const thread = await threadOf(messageId, 1);
+      const message = messageIn(thread, messageId);
+      return message && inThread(message, thread);
+    }
+    async function readFurther(messageId: string): Promise<Read> {
+      const message = await readMessage(graph, place, messageId, undefined, findThread);
       // A reply was most likely found by reading further pages, which then hold its thread too.
-      if (!thread && message.replyToId) thread = await threadOf(messageId, 3);
-      return { message, around: thread && oldestFirst(messagesOf(thread)) };
-    };
+      return inThread(message, message.replyToId ? await threadOf(messageId, 3) : undefined);
+    }
+    return { onPage, read: async (messageId) => (await onPage(messageId)) ?? readFurther(messageId) };
   }
   const until = Math.max(...hits.map(({ at }) => at)) + AFTERMATH_MS;
   const page = readWritten({ graph, partial: () => undefined }, place, { until }, MAX_PAGE_SIZE).catch(ignoreFailure);
-  return async (messageId) => {
+  async function onPage(messageId: string): Promise<Read | undefined> {
     const rows = (await page)?.rows ?? [];
     const message = rows.find(({ id }) => id === messageId);
-    return message ? { message, around: oldestFirst(rows) } : { message: await readMessage(graph, place, messageId) };
+    return message && { message, around: oldestFirst(rows) };
+  }
+  return {
+    onPage,
+    read: async (messageId) => (await onPage(messageId)) ?? { message: await readMessage(graph, place, messageId) },
   };
 }
 
-async function readEach(
-  context: Context,
-  hits: Hit[],
-  readerFor: (place: Place, hitsThere: Hit[]) => Reader,
-): Promise<Map<Hit, Omit<HitInContext, 'place'>>> {
+const hitsAt = (place: Place, hits: Hit[]): Hit[] => hits.filter((hit) => threadIdOf(hit.place) === threadIdOf(place));
+
+/** Gives each place one reader, which its hits share. */
+function readersFor(graph: GraphClient, hits: Hit[]): (place: Place) => Reader {
   const readers = new Map<string, Reader>();
-  const naming = { what: 'Messages found but not read, by sender', nameOf: ({ from }: Hit) => from.name ?? '' };
-  return gather(context, hits, naming, (hit) => {
-    const key = threadIdOf(hit.place);
-    const hitsThere = hits.filter(({ place }) => threadIdOf(place) === key);
-    const reader = readers.get(key) ?? readerFor(hit.place, hitsThere);
-    readers.set(key, reader);
-    return reader(hit.id);
-  });
+  return (place) => {
+    const reader = readers.get(threadIdOf(place)) ?? hitReader(graph, place, hitsAt(place, hits));
+    readers.set(threadIdOf(place), reader);
+    return reader;
+  };
 }
 
 /** The message behind each hit, in order. One that cannot be read is named in a note and has a stand-in. */
 export async function readHits(context: Context, hits: Hit[]): Promise<FoundMessage[]> {
-  const { graph } = context;
-  const read = await readEach(context, hits, (place, hitsThere) =>
-    hitsThere.length > 1
-      ? hitReader(graph, place, hitsThere)
-      : async (messageId) => ({ message: await readMessage(graph, place, messageId) }),
+  const readerAt = readersFor(context.graph, hits);
+  const read = await gather(context, hits, NAMING, async ({ place, id }) =>
+    hitsAt(place, hits).length > 1 ? (await readerAt(place).read(id)).message : readMessage(context.graph, place, id),
   );
-  return hits.map((hit) => ({ ...(read.get(hit)?.message ?? unreadMessage(hit)), place: hit.place }));
+  return hits.map((hit) => ({ ...(read.get(hit) ?? unreadMessage(hit)), place: hit.place }));
 }
 
-/** The hits with what was said around them, usually for one request a place. A note names those that are left out. */
-export async function readHitsInContext(context: Context, hits: Hit[]): Promise<HitInContext[]> {
-  const read = await readEach(context, hits, (place, hitsThere) => hitReader(context.graph, place, hitsThere));
-  return [...read].map(([{ place }, found]) => ({ ...found, place }));
+/**
+ * The hits with what was said around them, usually for one request a place. A note names those that are left out. The
+ * `optional` hits are included only if their place's one page holds them.
+ */
+export async function readHitsInContext(context: Context, hits: Hit[], optional: Hit[] = []): Promise<HitInContext[]> {
+  const readerAt = readersFor(context.graph, [...hits, ...optional]);
+  const [read, atHand] = await Promise.all([
+    gather(context, hits, NAMING, ({ place, id }) => readerAt(place).read(id)),
+    gather(context, optional, NAMING, ({ place, id }) => readerAt(place).onPage(id)),
+  ]);
+  return [...read, ...atHand].flatMap(([{ place }, found]) => (found ? { ...found, place } : []));
 }

@@ -21,6 +21,13 @@ describe('search', () => {
 
   it.each([
     ['batteries', 'A battery rack', true],
+    ['booked', 'a booking', true],
+    ['dropping', 'it drops', true],
+    ['installed', 'to install', true],
+    ['batches', 'one batch', true],
+    ['tug', 'two tugs', true],
+    ['tugs', 'a tug', true],
+    ['tugs', 'a tugboat', false],
     ['Tórshavn', 'to TORSHAVN', true],
     ['見積', '御見積書です', true],
     ['art', 'a part, an article', false],

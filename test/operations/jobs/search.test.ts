@@ -30,10 +30,12 @@ describe('search', () => {
       { query: 'What did we decide about the crane?' },
       { query: 'find the battery quote' },
       { person: engineer.upn },
+      { query: 'Was the bent cable tray repaired?' },
+      { query: 'How long is the Voltmar quote valid?' },
     ])('answers %j within 2,000 tokens and three round trips', async (args) => {
       await search({ query: 'warm' });
       sandbox.graph.reset();
-      sandbox.graph.latencyMs = 200;
+      sandbox.graph.latencyMs = 500;
       const text = await search(args).finally(() => {
         sandbox.graph.latencyMs = 0;
       });
@@ -43,6 +45,36 @@ describe('search', () => {
         ({ order, url }) => `${order.arrived}-${order.answered} ${url.slice(0, 80)}`,
       );
       expect(roundTripsInARow(sandbox.graph.requests), trace.join('\n')).toBeLessThanOrEqual(3);
+    });
+
+    it.each([
+      ['Acme price agreed', 'We accept 595, provided that the index is capped at 3%.'],
+      ['Does the deductible change during the refit?', '[on "Does the deductible change?"] It rises to EUR 50,000'],
+      ['What are the harbour dues for Göteborg?', 'Göteborg;12;9870,25'],
+      ['How much is the purchase request for the shore power cable?', 'EUR 8,940.00'],
+      ['Skagerrak gale', 'West 8'],
+      [
+        'When are we comparing the three offers?',
+        'Fuel supplier selection | Room Skagerrak | Compare the three offers.',
+      ],
+      ['Who objected to dropping the Sunday sailings?', 'Two freight customers rely on that sailing.'],
+    ])('holds the answer to %j, and no remark on missing words', async (query, answer) => {
+      const text = await search({ query });
+      expect(text).toContain(answer);
+      expect(text).not.toContain('Nothing holds all');
+    });
+
+    it.each(['What is our policy on parental leave?', 'Did anyone order a helicopter for Bergen?'])(
+      'shows no row for %j',
+      async (query) => expect(await rows({ query })).toEqual([]),
+    );
+
+    it('counts the weak matches, and leaves them to the cursor', async () => {
+      const text = await search({ query: 'crane' });
+      const [found, shown] = [/(\d+) found/, /(\d+) shown\. More/].map((pattern) => Number(pattern.exec(text)?.[1]));
+      expect(shown).toBeLessThanOrEqual(6);
+      expect(await search({ query: 'crane', max_tokens: 9000 })).toContain(`${found} shown, no more`);
+      expect(await search({ cursor: /cursor (\S+)/.exec(text)?.[1] })).toContain('ablecranes.example');
     });
 
     it('lets no run of routine mail crowd out the decision', async () => {
@@ -98,7 +130,7 @@ describe('search', () => {
       box().addEvent({ subject: 'Hoist check', start: Date.now(), recurrence });
       teams().addFile({
         name: 'Notes.txt',
-        content: 'Page one.\nThe hoist lifts two tonnes.',
+        content: `${'Page one. '.repeat(40)}\nThe hoist lifts two tonnes.`,
         modifiedAt: daysAgo(50),
       });
       const found = await rows({ query: 'hoists' });
@@ -131,8 +163,34 @@ describe('search', () => {
         attachments: [{ name: 'Winch offer.txt', bytes: Buffer.from('Total 7,310') }],
       });
       const text = await search({ query: 'winch offer' });
-      expect(text).toContain('> Winch offer.txt');
+      expect(text).toContain('> Winch offer.txt | Total 7,310');
       expect((await client.call('open_link', { url: referenceOf(text, 'attachment') })).text).toContain('7,310');
+    });
+
+    it('names an attachment that is too large to read for its words', async () => {
+      const attachments = [{ name: 'Winch log.txt', bytes: Buffer.alloc(2_500_000, 'turn ') }];
+      box().addMessage({ from: mona, subject: 'As promised', attachments });
+      expect(await search({ query: 'winch log' })).toMatch(/^> Winch log\.txt$/m);
+    });
+
+    it("looks in an event's agenda, but not in Teams' join block", async () => {
+      box().addEvent({ subject: 'Check', start: Date.now(), teams: true, html: '<p>Bring the <b>hoist</b> log.</p>' });
+      expect(await rows({ query: 'hoist log' })).toMatchObject([{ passage: expect.stringContaining('hoist') }]);
+      expect(await rows({ query: 'passcode' })).toEqual([]);
+    });
+
+    it('searches events without their bodies when those fail, and says so', async () => {
+      box().addEvent({ subject: 'Hoist check', start: Date.now() });
+      sandbox.graph.inject({ match: /calendarView.*body/, status: 504, times: 9 });
+      expect(await search({ query: 'hoist' })).toMatch(/Hoist check[\s\S]*bodies were too large/);
+    });
+
+    it("does not match the date in a quote's header", async () => {
+      const text =
+        'Fine.\n\nFrom: Mona Vik\nSent: Sunday, 6 December 2026 09:21\nTo: Freja\nSubject: Hoist\n\nIt is here.';
+      box().addMessage({ from: boss, subject: 'FW: Hoist', text });
+      expect(await titles({ query: 'sunday' })).toEqual([]);
+      expect(await titles({ query: 'mona hoist' })).toEqual(['FW: Hoist']);
     });
 
     it('tries fewer words, says which, and shows nothing unrelated', async () => {
@@ -148,9 +206,12 @@ describe('search', () => {
       const html = '<p>Hello.</p><p style="display:none">hoist CANARY</p>';
       box().addMessage({ from: mona, html, attachments: [{ name: 'a.txt' }] });
       teams().addChatMessage(teams().addChat(), { from: people.colleague, html });
+      box().addEvent({ subject: 'Check', start: Date.now(), html });
       teams().addFile({ name: 'Page.html', mimeType: 'text/html', content: html });
       teams().addFile({ name: 'Plan.docx', content: docx(['Nothing here']), indexedText: 'hoist CANARY' });
       expect(await rows({ query: 'hoist' })).toEqual([]);
+      box().addMessage({ from: mona, attachments: [{ name: 'Winch.html', contentType: 'text/html', bytes: html }] });
+      expect(await search({ query: 'winch' })).toMatch(/^> Winch\.html \| Hello\.$/m);
     });
 
     it('keeps to the period, the person and the sources', async () => {
@@ -177,8 +238,8 @@ describe('search', () => {
 
     it('ends the first page where only routine mail is left, and the cursor leads to that', async () => {
       for (let n = 1; n <= 12; n++) box().addMessage({ from: mona, subject: `Hoist report ${n}`, at: daysAgo(n) });
-      const [, cursor] = /5 shown\. More: cursor (\S+)/.exec(await search({ query: 'hoist' }));
-      expect(await search({ cursor })).toContain('7 shown, no more');
+      const [, cursor] = /3 shown\. More: cursor (\S+)/.exec(await search({ query: 'hoist' }));
+      expect(await search({ cursor })).toContain('9 shown, no more');
     });
 
     it('gives a brief on a person', async () => {

@@ -3,32 +3,23 @@ import { cut } from '../../../lib/content/tokens.ts';
 import { Failure } from '../../../lib/errors.ts';
 import { path } from '../../../lib/graph/urls.ts';
 import type { Context, TextEntry } from '../../../mcp/kit/operation.ts';
-import { readFile } from '../../common/answer-file.ts';
-import { type Attachment, attachmentKind, attachmentViewIn } from '../../common/attachment.ts';
+import { type Attachment, attachmentViewIn } from '../../common/attachment.ts';
 import { storedAttachment } from '../../common/attachment-content.ts';
 import { orFailure } from '../../common/optional.ts';
 import { attachedFiles } from '../../mail/attached-files.ts';
 import type { Message } from '../../mail/message.ts';
+import { documentText, isSmallDocument } from '../document-text.ts';
 
 const FILES_LISTED = 10;
 const MAX_BYTES_READ = 1_000_000;
 const OPENING_LENGTH = 600;
 
-const isSmallDocument = (file: Attachment): boolean =>
-  attachmentKind(file) === 'fileAttachment' &&
-  (file.size ?? 0) <= MAX_BYTES_READ &&
-  !/^(image|audio|video)\//.test(file.contentType ?? '');
-
 async function openingOf(context: Context, messageId: string, file: Attachment): Promise<TextEntry[]> {
   const stored = storedAttachment(context, path`/me/messages/${messageId}`, file);
   const bytes = await stored.content(MAX_BYTES_READ, context.toolName);
-  // What a file's text lacks is said when the file is read whole.
-  const quiet = { ...context, note: () => undefined, partial: () => undefined };
-  const document = await readFile(quiet, { bytes, name: file.name ?? '', contentType: file.contentType ?? null });
-  if (document.kind !== 'text' || !document.text.trim()) return [];
-  return [
-    { head: 'It begins as follows; open its reference for all of it.', quoted: cut(document.text, OPENING_LENGTH) },
-  ];
+  const text = await documentText(context, { bytes, name: file.name ?? '', contentType: file.contentType ?? null });
+  if (!text?.trim()) return [];
+  return [{ head: 'It begins as follows; open its reference for all of it.', quoted: cut(text, OPENING_LENGTH) }];
 }
 
 export async function attachmentEntries(context: Context, mail: Message): Promise<TextEntry[]> {

@@ -4,12 +4,12 @@ import { estimateTokens } from '../../../lib/content/tokens.ts';
 import { pageAfterKey, resumedState } from '../../../lib/graph/paging.ts';
 import { answerList } from '../../../mcp/kit/answers.ts';
 import type { Answer, Context } from '../../../mcp/kit/operation.ts';
+import { joined } from '../../../mcp/kit/text.ts';
 import { fitting } from '../../teams/budget.ts';
-import { startJob } from '../parts.ts';
-import { find, searchTerms, sourcesOf } from './find.ts';
+import { type Job, startJob } from '../parts.ts';
+import { find, listed, searchTerms, sourcesOf } from './find.ts';
 import { type Finding, type Inquiry, ranking } from './finding.ts';
 import { findingView } from './finding-view.ts';
-import { calendarCoverage } from './in-calendar.ts';
 import { partyOf, partyText } from './party.ts';
 
 export interface SearchArguments {
@@ -22,14 +22,16 @@ export interface SearchArguments {
 }
 
 // Tokens reserved for the legend, the account, the heading and the cursor.
-const FRAME_TOKENS = 330;
+const FRAME_TOKENS = 300;
 const TOKENS_PER_ROW_NUMBER = 4;
-// A caller who allows this much wants the routine rows too.
+// A caller who allows this much wants the weak and routine rows too.
 const TOKENS_FOR_EVERY_ROW = 3000;
-const MIN_ROWS = 5;
 const MAX_ROWS = 100;
-const SAME_TITLE_SHOWN = 2;
-const RECENT_IN_BRIEF = 8;
+const FIRST_LOOK = { fewest: 3, most: 8, recentInBrief: 5 };
+// A row that scores less than this share of the best row's score is a weak match.
+const WEAK_SHARE = 0.4;
+// A cursor takes about as many tokens as this many rows.
+const ROWS_PER_CURSOR = 2;
 const WHAT_TO_TRY =
   'Try other or fewer words, a longer period, or a person alone. The very latest items may not be indexed yet.';
 
@@ -41,10 +43,33 @@ const cursorState = z.object({
   last: z.tuple([z.number(), z.number(), z.number(), z.number()]),
 });
 
-/** The budget is a ceiling, so a first page stops where only more rows of the same titles are left. */
-function withoutRoutineTail(rows: Finding[]): Finding[] {
-  const end = rows.findLastIndex(({ sameTitleAbove = 0 }) => sameTitleAbove < SAME_TITLE_SHOWN) + 1;
-  return rows.slice(0, Math.max(end, MIN_ROWS));
+/** The budget is a ceiling, so a first page stops where only weak matches and repeats of a title are left. */
+function firstLook(inquiry: Inquiry, rows: Finding[]): Finding[] {
+  const { keyOf } = ranking(inquiry);
+  const [, bestScore = 0] = rows[0] ? keyOf(rows[0]) : [];
+  const isBrief = inquiry.terms.length === 0;
+  const essentials = rows.filter(({ heading }) => heading && heading !== 'Recent').length;
+  const isStrong = (row: Finding): boolean =>
+    !row.sameTitleAbove && (isBrief || keyOf(row)[1] >= WEAK_SHARE * bestScore);
+  // Rows that share only one of several words are seldom what was asked for.
+  const isRemote = inquiry.terms.length > 1 && rows[0]?.matched.length === 1;
+  const most = isRemote ? FIRST_LOOK.fewest : FIRST_LOOK.most;
+  const candidates = rows.slice(0, isBrief ? essentials + FIRST_LOOK.recentInBrief : most);
+  const end = Math.max(candidates.findLastIndex(isStrong) + 1, essentials, FIRST_LOOK.fewest);
+  return rows.length - end > ROWS_PER_CURSOR ? rows.slice(0, end) : rows;
+}
+
+function headingOf(job: Job, inquiry: Inquiry, findings: Finding[]): string {
+  const { party, terms } = inquiry;
+  const times = `times in ${job.timeZone}.`;
+  if (party && terms.length === 0) return `Brief on ${JSON.stringify(partyText(party))}, ${times}`;
+  if (!findings[0]) return `Searched for ${listed(terms)}.`;
+  const relation = findings[0].matched.length < terms.length ? 'with a part of' : 'found for';
+  return joined(
+    ' ',
+    job.isPartial() && 'At least',
+    `${findings.length} ${relation} ${listed(terms)}, best first, ${times}`,
+  );
 }
 
 export async function answerSearch(context: Context, args: SearchArguments): Promise<Answer> {
@@ -58,22 +83,15 @@ export async function answerSearch(context: Context, args: SearchArguments): Pro
   const sources = sourcesOf(job, args.sources);
   const party = args.person ? await partyOf(job, args.person) : undefined;
   const inquiry: Inquiry = { ...period, terms, needed: terms.length, party };
-  if (sources.includes('calendar')) job.note(calendarCoverage(inquiry, job.timeZone));
   const findings = await find(job, sources, inquiry, last !== undefined);
-  const essentials = findings.filter(({ heading }) => heading !== 'Recent').length;
-  const size = terms.length > 0 || last ? MAX_ROWS : essentials + RECENT_IN_BRIEF;
-  const page = pageAfterKey(findings, ranking(inquiry), size, last);
+  const page = pageAfterKey(findings, ranking(inquiry), MAX_ROWS, last);
 
   const view = findingView(context);
   const room = args.maxTokens - FRAME_TOKENS - estimateTokens([...job.notes].join('\nNote: '));
-  const isFirstLook = !last && terms.length > 0 && args.maxTokens < TOKENS_FOR_EVERY_ROW;
-  const fitted = fitting(context, view, isFirstLook ? withoutRoutineTail(page.rows) : page.rows, room);
+  const isFirstLook = !last && args.maxTokens < TOKENS_FOR_EVERY_ROW;
+  const fitted = fitting(context, view, isFirstLook ? firstLook(inquiry, page.rows) : page.rows, room);
   const rows = fitting(context, view, fitted, room - fitted.length * TOKENS_PER_ROW_NUMBER);
   const words = terms.map(({ written }) => written).join(' ');
-  const subject =
-    party && terms.length === 0
-      ? `Brief on ${JSON.stringify(partyText(party))}`
-      : `Best first for ${JSON.stringify(words)}`;
   return answerList(context, {
     page: {
       rows,
@@ -84,7 +102,7 @@ export async function answerSearch(context: Context, args: SearchArguments): Pro
     },
     view,
     echo: { query: args.query, words: words || undefined, person: party && partyText(party) },
-    heading: `${subject}: kind, reference, time (${context.timeZone}), then who | title | words. open_link reads a reference.`,
+    heading: headingOf(job, inquiry, findings),
     empty: `Nothing was found${job.isPartial() ? ' in what could be searched' : ''}. ${WHAT_TO_TRY}`,
   });
 }

@@ -1,9 +1,9 @@
 /** Asks the sources side by side, and asks again for fewer words when all of them find nothing. */
-import { invalidArguments } from '../../../lib/errors.ts';
+import { type Failure, invalidArguments } from '../../../lib/errors.ts';
 import type { Context } from '../../../mcp/kit/operation.ts';
 import { splitList } from '../../../mcp/kit/parameters.ts';
 import { readSources } from '../parts.ts';
-import { type Finding, type Inquiry, ranking, SOURCES, type Source, varied } from './finding.ts';
+import { bestFirst, type Finding, type Inquiry, SOURCES, type Source, varied } from './finding.ts';
 import { findInCalendar } from './in-calendar.ts';
 import { findInFiles } from './in-files.ts';
 import { findInMail } from './in-mail.ts';
@@ -24,7 +24,7 @@ const OTHER_NAMES = new Map<string, Source>([
   ...['file', 'documents', 'sharepoint', 'onedrive'].map((name) => [name, 'files'] as const),
 ]);
 
-const listed = (terms: Term[]): string => JSON.stringify(terms.map(({ written }) => written).join(' '));
+export const listed = (terms: Term[]): string => JSON.stringify(terms.map(({ written }) => written).join(' '));
 
 /** The sources that were named, or else all that this caller may use. */
 export function sourcesOf(context: Context, written = 'all'): Source[] {
@@ -52,37 +52,62 @@ export function searchTerms(context: Context, query: string | undefined): Term[]
   return kept;
 }
 
-/**
- * Returns the findings and the sources that answered. It throws if none did, because that must not look like an empty
- * result.
- */
-async function ask(
-  context: Context,
-  sources: Source[],
-  inquiry: Inquiry,
-): Promise<{ findings: Finding[]; answered: Source[] }> {
+interface Outcome {
+  findings: Finding[];
+  answered: Source[];
+  failures: Failure[];
+}
+
+async function ask(context: Context, sources: Source[], inquiry: Inquiry): Promise<Outcome> {
   const parts = sources.map((name) => ({
     name,
     scopes: SOURCE_SCOPES[name],
     read: async () => ({ name, findings: await FINDERS[name](context, inquiry) }),
   }));
   const { results, failures } = await readSources(context, parts);
-  if (results.length === 0) throw failures[0];
-  return { findings: results.flatMap(({ findings }) => findings), answered: results.map(({ name }) => name) };
+  return { findings: results.flatMap(({ findings }) => findings), answered: results.map(({ name }) => name), failures };
+}
+
+/** With less than half of the words, a row would be about something else. */
+const withFewerWords = (inquiry: Inquiry): Inquiry => ({ ...inquiry, needed: Math.ceil(inquiry.terms.length / 2) });
+
+/** Asks the sources that have an index for all the words, and tries again if none of them finds anything. */
+async function askIndexes(context: Context, sources: Source[], inquiry: Inquiry): Promise<Outcome> {
+  const first = await ask(context, sources, inquiry);
+  if (first.findings.length > 0 || inquiry.terms.length === 0) return first;
+  // A single word cannot become fewer, but it may stand in a card.
+  const again = first.answered.filter((source) => inquiry.terms.length > 1 || source === 'teams');
+  const { findings } = await ask(context, again, { ...withFewerWords(inquiry), isSecondTry: true });
+  return { ...first, findings };
 }
 
 async function findMatches(context: Context, sources: Source[], inquiry: Inquiry): Promise<Finding[]> {
   const { terms } = inquiry;
-  const { findings, answered } = await ask(context, sources, inquiry);
-  if (findings.length > 0 || terms.length < 2) return findings;
-  // With less than half of the words, a row would be about something else.
-  const partial = (await ask(context, answered, { ...inquiry, needed: Math.ceil(terms.length / 2) })).findings;
-  const { keyOf, compare } = ranking(inquiry);
-  const [best] = partial.sort((a, b) => b.matched.length - a.matched.length || compare(keyOf(a), keyOf(b)));
-  if (!best) return [];
-  const closest = partial.filter(({ matched }) => matched.length === best.matched.length);
-  const used = [...new Set(closest.map(({ matched }) => listed(matched)))];
-  context.note(`Nothing holds all of ${listed(terms)}. These rows hold only ${used.join(' or ')}.`);
+  // Events are compared here, so one reading serves both tries, and the second try need not wait for it.
+  const outcomes = await Promise.all([
+    askIndexes(
+      context,
+      sources.filter((source) => source !== 'calendar'),
+      inquiry,
+    ),
+    ask(
+      context,
+      sources.filter((source) => source === 'calendar'),
+      withFewerWords(inquiry),
+    ),
+  ]);
+  // A failure of every source must not look like an empty result.
+  if (outcomes.every(({ answered }) => answered.length === 0)) throw outcomes.flatMap(({ failures }) => failures)[0];
+  const all = bestFirst(
+    inquiry,
+    outcomes.flatMap(({ findings }) => findings),
+  );
+  const most = all[0]?.matched.length ?? terms.length;
+  const closest = all.filter(({ matched }) => matched.length === most);
+  if (most < terms.length) {
+    const used = [...new Set(closest.map(({ matched }) => listed(matched)))];
+    context.note(`Nothing holds all the words. These rows hold only ${used.join(' or ')}.`);
+  }
   return closest;
 }
 

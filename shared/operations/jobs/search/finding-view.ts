@@ -34,6 +34,7 @@ export function findingView({ reference, timeZone }: Context): ListView<Finding>
       ...each.ids,
       time: each.at && utcTimestamp(each.at),
       text: each.text,
+      passage: each.passage,
     })),
   });
   return {
@@ -47,7 +48,7 @@ export function findingView({ reference, timeZone }: Context): ListView<Finding>
       },
       ...companions.map((each) => ({
         head: joined(' ', each.role, each.ids && reference(each.ids), each.at && clock(each.at)),
-        quoted: oneLine(each.text),
+        quoted: joined(' | ', oneLine(each.text, 400), each.passage),
       })),
     ],
   };

@@ -24,6 +24,8 @@ export interface Inquiry {
   terms: Term[];
   /** How many of the terms a finding must hold. */
   needed: number;
+  /** Set when a first try found nothing. Sources then also look where their index may be blind. */
+  isSecondTry?: boolean;
   party?: Party;
   since?: number;
   until?: number;
@@ -37,6 +39,8 @@ export interface Companion {
   ids?: ItemIds;
   at?: number;
   text: string;
+  /** The words around the match inside an attachment. */
+  passage?: string;
 }
 
 /** One thread, series or file. */
@@ -121,15 +125,21 @@ export function varied(inquiry: Inquiry, findings: Finding[]): Finding[] {
       const group = `${finding.heading} ${finding.source}`;
       const title = finding.title.replace(/^(?:\w{2,3}: )+|\d+/g, '');
       const repeats = finding.source === 'teams' ? 0 : countBefore(`${group} ${title}`);
-      const penalty = repeats * WEIGHTS.sameTitle + countBefore(group) * WEIGHTS.sameSource;
+      // A repeat sinks by itself, so it does not push down the other findings of its source.
+      const fromSource = repeats > 0 ? (counts.get(group) ?? 0) : countBefore(group);
+      const penalty = repeats * WEIGHTS.sameTitle + fromSource * WEIGHTS.sameSource;
       return { ...finding, relevance: finding.relevance - penalty, sameTitleAbove: repeats };
     });
 }
 
+/** The findings that hold the most terms come first, and the ranking decides between those. */
+export function bestFirst(inquiry: Inquiry, findings: Finding[]): Finding[] {
+  const { keyOf, compare } = ranking(inquiry);
+  return findings.toSorted((a, b) => b.matched.length - a.matched.length || compare(keyOf(a), keyOf(b)));
+}
+
 /** The best finding of each thread. */
 export function bestOfThreads(inquiry: Inquiry, findings: Finding[]): Finding[] {
-  const { keyOf, compare } = ranking(inquiry);
-  const ranked = findings.toSorted((a, b) => b.matched.length - a.matched.length || compare(keyOf(a), keyOf(b)));
   const seen = new Set<string>();
-  return ranked.filter(({ thread }) => !seen.has(thread) && seen.add(thread));
+  return bestFirst(inquiry, findings).filter(({ thread }) => !seen.has(thread) && seen.add(thread));
 }

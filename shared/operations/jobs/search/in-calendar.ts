@@ -1,16 +1,23 @@
 import { DAY_MS } from '../../../lib/content/time.ts';
+import { readBody } from '../../../mcp/kit/bodies.ts';
 import type { Context } from '../../../mcp/kit/operation.ts';
 import { joined, plural } from '../../../mcp/kit/text.ts';
-import type { CalendarEvent } from '../../calendar/event.ts';
+import { type CalendarEvent, EVENT_FIELDS } from '../../calendar/event.ts';
 import { eventFlags, placeAndOrganizer, subjectText } from '../../calendar/event-view.ts';
 import { peopleIn } from '../../calendar/event-words.ts';
 import { readFromEveryCalendar } from '../../calendar/every-calendar.ts';
+import { withoutJoinBlock } from '../../calendar/join-block.ts';
 import { spanIn, whenText } from '../../calendar/when.ts';
 import { LONGEST_WINDOW_DAYS, type Window, windowOf } from '../../calendar/window.ts';
+import { failedOnBodies } from '../../mail/bodies.ts';
 import { type Finding, type Inquiry, judged } from './finding.ts';
 import { involves } from './party.ts';
+import { passageOf } from './passages.ts';
+import { termsIn } from './terms.ts';
 
 const USUAL_DAYS = { back: 90, ahead: 60 };
+const MAX_AGENDA_LENGTH = 10_000;
+const MAX_SOURCE_LENGTH = 100_000;
 
 /** Graph cannot search a calendar, so the events of a period are read and filtered here. */
 function windowFor({ since, until, now }: Inquiry, zone: string): Window {
@@ -19,19 +26,47 @@ function windowFor({ since, until, now }: Inquiry, zone: string): Window {
   return windowOf({ start: Math.max(start, end - LONGEST_WINDOW_DAYS * DAY_MS), end }, zone);
 }
 
-export function calendarCoverage(inquiry: Inquiry, zone: string): string {
-  const { firstDay, lastDay } = windowFor(inquiry, zone);
-  return `Your calendars were searched from ${firstDay} to ${lastDay}, without the events' bodies.`;
+/** Says which period was searched, unless that is the one that the caller gave. */
+function noteCoverage({ note }: Context, { since, until }: Inquiry, window: Window): void {
+  if (since === undefined && until === undefined) {
+    note(`Events cover ${USUAL_DAYS.back} days back and ${USUAL_DAYS.ahead} ahead.`);
+  } else if (window.start !== since || window.end !== until) {
+    note(`Events cover ${window.firstDay} to ${window.lastDay}.`);
+  }
 }
 
-function matchOf({ account }: Context, { terms }: Inquiry, event: CalendarEvent): ReturnType<typeof judged> {
+/** A rough text of the body, hidden parts included. It only tells which bodies are worth converting. */
+function roughText({ body }: CalendarEvent): string {
+  return (body?.content ?? '').slice(0, MAX_SOURCE_LENGTH).replace(/<[^<>]*>/g, ' ');
+}
+
+/** The visible agenda of each event whose body may hold a term. The occurrences of a series share one conversion. */
+async function agendasOf(context: Context, { terms }: Inquiry, events: CalendarEvent[]): Promise<Map<string, string>> {
+  const agendas = new Map<string, string>();
+  for (const event of events) {
+    const source = event.body?.content ?? '';
+    if (agendas.has(source) || termsIn(roughText(event), terms).length === 0) continue;
+    const { text } = await readBody(context, event.body, { maxLength: MAX_AGENDA_LENGTH });
+    agendas.set(source, withoutJoinBlock(text).agenda.replace(/ ?[(<]?https?:\S+/g, ''));
+  }
+  return agendas;
+}
+
+function matchOf(
+  { account }: Context,
+  { terms }: Inquiry,
+  event: CalendarEvent,
+  agenda: string,
+): ReturnType<typeof judged> {
   // A word of the user's own domain would match every meeting.
   const people = peopleIn(event).join('\n').replaceAll(account.upn.toLowerCase().replace(/.*@/, '@'), '');
-  const described = joined('\n', event.location?.displayName, event.categories?.join('\n'));
+  const described = joined('\n', event.location?.displayName, event.categories?.join('\n'), agenda);
   return judged(terms, event.subject ?? '', described, people);
 }
 
-function findingOf(context: Context, inquiry: Inquiry, event: CalendarEvent): Finding {
+function findingOf(context: Context, inquiry: Inquiry, event: CalendarEvent, agenda = ''): Finding {
+  const { terms } = inquiry;
+  const title = subjectText(event);
   return {
     source: 'calendar',
     thread: event.seriesMasterId ?? event.id,
@@ -41,20 +76,25 @@ function findingOf(context: Context, inquiry: Inquiry, event: CalendarEvent): Fi
     when: whenText(event, context.timeZone),
     remarks: eventFlags(event),
     who: '',
-    title: subjectText(event),
-    passage: placeAndOrganizer(event),
+    title,
+    passage: joined(
+      ' | ',
+      placeAndOrganizer(event),
+      termsIn(agenda, terms).length > 0 && passageOf(agenda, terms, title),
+    ),
     companions: [],
-    ...matchOf(context, inquiry, event),
+    ...matchOf(context, inquiry, event, agenda),
   };
 }
 
 /** A series is shown by its next occurrence, or else by its last. */
 function onePerSeries(findings: Finding[], now: number): Finding[] {
+  const worth = ({ matched, relevance }: Finding): number => 100 * matched.length + relevance;
   const series = new Map<string, Finding[]>();
   for (const finding of findings) series.set(finding.thread, [...(series.get(finding.thread) ?? []), finding]);
   return [...series.values()].flatMap((all) => {
-    const most = Math.max(...all.map(({ relevance }) => relevance));
-    const best = all.filter(({ relevance }) => relevance === most);
+    const most = Math.max(...all.map(worth));
+    const best = all.filter((finding) => worth(finding) === most);
     const shown = best.find(({ at }) => at >= now) ?? best.at(-1);
     const count = all.length > 1 && `(${plural(all.length, 'occurrence')})`;
     return shown ? [{ ...shown, remarks: joined(' ', shown.remarks, count) }] : [];
@@ -65,18 +105,27 @@ export async function findInCalendar(context: Context, inquiry: Inquiry): Promis
   const { party, needed, terms, now } = inquiry;
   const isBrief = terms.length === 0;
   const window = windowFor(inquiry, context.timeZone);
+  noteCoverage(context, inquiry, window);
   const keep = (event: CalendarEvent): boolean =>
     involves(party, [event.organizer, ...(event.attendees ?? [])]) &&
     (isBrief
       ? !event.isCancelled && event.responseStatus?.response !== 'declined'
-      : matchOf(context, inquiry, event).matched.length >= needed);
+      : matchOf(context, inquiry, event, roughText(event)).matched.length >= needed);
   // The remark on other people's calendars names an argument that this job does not have.
-  const { seen, seenAll } = await readFromEveryCalendar(
-    { ...context, note: () => undefined },
-    { window, size: 1, keep },
-  );
+  const read = (fields: string): ReturnType<typeof readFromEveryCalendar> =>
+    readFromEveryCalendar({ ...context, note: () => undefined }, { window, size: 1, keep, fields });
+  const { seen, seenAll } = await (isBrief
+    ? read(EVENT_FIELDS)
+    : read(`${EVENT_FIELDS},body`).catch((error: unknown) => {
+        if (!failedOnBodies(error)) throw error;
+        context.partial("The events' bodies were too large to search.");
+        return read(EVENT_FIELDS);
+      }));
   if (!seenAll) context.partial('The later events of that period were not read. Give a later since.');
-  const findings = seen.map((event) => findingOf(context, inquiry, event));
+  const agendas = await agendasOf(context, inquiry, seen);
+  const findings = seen
+    .map((event) => findingOf(context, inquiry, event, agendas.get(event.body?.content ?? '')))
+    .filter(({ matched }) => matched.length >= needed);
   if (!isBrief) return onePerSeries(findings, now);
   const last = findings.findLast(({ at }) => at < now);
   const next = findings.find(({ at }) => at >= now);

@@ -1,14 +1,16 @@
 import { DAY_MS, utcTimestamp } from '../../../lib/content/time.ts';
 import { gather } from '../../../mcp/kit/gather.ts';
 import type { Context } from '../../../mcp/kit/operation.ts';
-import { readFile } from '../../common/answer-file.ts';
 import { type DriveItem, downloadItem, type FileIds, itemById } from '../../files/drive-item.ts';
 import { searchFiles } from '../../files/search-files.ts';
+import { documentText } from '../document-text.ts';
 import { type Finding, type Inquiry, isInPeriod, judged } from './finding.ts';
 import { isParty, type Party } from './party.ts';
-import { atLeast, passageOf, termsIn } from './terms.ts';
+import { documentPassage } from './passages.ts';
+import { atLeast, termsIn } from './terms.ts';
 
 const FILES_READ = 4;
+const FILES_READ_FOR_A_PASSAGE = 2;
 const MAX_BYTES_READ = 3_000_000;
 const MAX_TEXT_LENGTH = 200_000;
 
@@ -29,9 +31,8 @@ function isFileOf(party: Party, { lastModifiedBy, createdBy, webUrl = '' }: Driv
 /** Microsoft's snippet can be hidden text, so the words around a match come from the file itself. */
 async function visibleText(context: Context, item: DriveItem): Promise<string | undefined> {
   const file = await downloadItem(context, await itemById(context, idsOf(item)));
-  // What a file's text lacks is said when the file is read, and would only crowd a list.
-  const document = file && (await readFile({ ...context, note: () => undefined, partial: () => undefined }, file));
-  return document?.kind === 'text' && document.text.length <= MAX_TEXT_LENGTH ? document.text : undefined;
+  const text = file && (await documentText(context, file));
+  return text !== undefined && text.length <= MAX_TEXT_LENGTH ? text : undefined;
 }
 
 export async function findInFiles(context: Context, inquiry: Inquiry): Promise<Finding[]> {
@@ -47,11 +48,17 @@ export async function findInFiles(context: Context, inquiry: Inquiry): Promise<F
   if (!complete)
     context.partial('Only the files that Microsoft ranks highest were looked at. Give more words for others.');
   const wanted = items.filter((item) => isInPeriod(inquiry, modifiedAt(item)) && (!party || isFileOf(party, item)));
-  const unexplained = wanted.filter(
-    ({ name, size = 0 }) => termsIn(name, terms).length < terms.length && size <= MAX_BYTES_READ,
-  );
+  const small = wanted.filter(({ size = 0 }) => size <= MAX_BYTES_READ);
+  const unexplained = small.filter(({ name }) => termsIn(name, terms).length < terms.length).slice(0, FILES_READ);
+  // A file that matches by its name is a match whether or not it can be read, so a failure there needs no note.
+  const named = small.slice(0, FILES_READ_FOR_A_PASSAGE).filter((item) => !unexplained.includes(item));
   const naming = { what: 'Files found but not read', nameOf: ({ name }: DriveItem) => name ?? '' };
-  const texts = await gather(context, unexplained.slice(0, FILES_READ), naming, (item) => visibleText(context, item));
+  const read = (item: DriveItem): Promise<string | undefined> => visibleText(context, item);
+  const readings = await Promise.all([
+    gather(context, unexplained, naming, read),
+    gather({ partial: () => undefined }, named, naming, read),
+  ]);
+  const texts = new Map(readings.flatMap((reading) => [...reading]));
 
   return wanted.flatMap((item): Finding[] => {
     const text = texts.get(item);
@@ -69,7 +76,7 @@ export async function findInFiles(context: Context, inquiry: Inquiry): Promise<F
       remarks: isByIndex ? 'matched inside, not read' : undefined,
       who: item.lastModifiedBy?.user?.displayName ?? '',
       title: item.name ?? '',
-      passage: passageOf(text ?? '', terms),
+      passage: documentPassage(text ?? '', terms, item.name ?? ''),
       companions: [],
       ...match,
     };

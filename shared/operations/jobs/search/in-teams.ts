@@ -9,17 +9,16 @@ import { messageIds, type Place, threadIdOf } from '../../teams/place.ts';
 import { namePlaces } from '../../teams/place-names.ts';
 import { AFTERMATH_MS, type HitInContext, readHitsInContext } from '../../teams/read-hits.ts';
 import { findHits, type Hit } from '../../teams/search.ts';
+import { appPosts } from './app-posts.ts';
 import { bestOfThreads, type Companion, type Finding, type Inquiry, judged } from './finding.ts';
 import { isParty, partyText } from './party.ts';
-import { atLeast, passageOf } from './terms.ts';
+import { passageOf, settling } from './passages.ts';
+import { atLeast } from './terms.ts';
 
 const PLACES_READ = 8;
 const HITS_READ = 25;
-const REPLIES_SHOWN = 3;
 const CHAT_MESSAGES_AFTER = 6;
 const ROUTINE = 1;
-const SETTLES =
-  /\b(?:decided|decision|agreed?|approved?|confirmed|booked|settled|go (?:with|ahead)|let['’]s|we will|cancell?ed|instead|done|fixed)\b/i;
 
 /** Teams allows few requests a second, so only the newest hits, in a few places, are read. */
 function withinReach(context: Context, hits: Hit[], complete: boolean): Hit[] {
@@ -35,26 +34,19 @@ function withinReach(context: Context, hits: Hit[], complete: boolean): Hit[] {
   return read;
 }
 
-/**
- * Chooses from the replies after the hit: those that state a decision first, and then a thread's last or a chat's next
- * messages.
- */
+/** A thread is settled by its last replies, and a chat message by the messages that come right after it. */
 function settlingReplies(context: Context, { place, message, around = [] }: HitInContext): Companion[] {
   let later = around.filter((each) => isWritten(each) && createdAt(each) > createdAt(message));
   if ('chatId' in place) {
     later = later.filter((each) => createdAt(each) - createdAt(message) <= AFTERMATH_MS).slice(0, CHAT_MESSAGES_AFTER);
-  } else later.reverse();
+  }
   const replies = later.map((each) => ({ reply: each, text: readableText(context, each) }));
-  const [first, ...rest] = replies;
-  const chosen = new Set([...(first ? [first] : []), ...rest.filter(({ text }) => SETTLES.test(text)), ...rest]);
-  return [...chosen]
-    .slice(0, REPLIES_SHOWN)
-    .sort((a, b) => createdAt(a.reply) - createdAt(b.reply))
-    .map(({ reply, text }) => ({
-      role: 'reply',
-      at: createdAt(reply),
-      text: `${senderName(reply)}: ${oneLine(text, 160)}`,
-    }));
+  const [likeliest, ...others] = 'chatId' in place ? replies : replies.toReversed();
+  return (likeliest ? settling(replies, likeliest, others) : []).map(({ reply, text }) => ({
+    role: 'reply',
+    at: createdAt(reply),
+    text: `${senderName(reply)}: ${oneLine(text, 160)}`,
+  }));
 }
 
 function findingOf(
@@ -77,7 +69,7 @@ function findingOf(
     at: createdAt(message),
     who: senderName(message),
     title: subject,
-    passage: passageOf(text.replace(/ \(https?:[^\s]*\)/g, ''), terms),
+    passage: passageOf(text.replace(/ \(https?:[^\s]*\)/g, ''), terms, subject),
     companions: [],
     ...judged(terms, subject, text, senderName(message)),
   };
@@ -100,19 +92,25 @@ function openRequest(context: Context, inquiry: Inquiry, { place, message, aroun
 }
 
 export async function findInTeams(context: Context, inquiry: Inquiry): Promise<Finding[]> {
-  const { party, terms, needed, since, until } = inquiry;
+  const { party, terms, needed, since, until, isSecondTry } = inquiry;
   const clauses = [...atLeast(needed, terms), ...(party ? [`from:"${partyText(party)}"`] : [])];
-  const { hits, complete } = await findHits(context.graph, { terms: clauses, period: { since, until }, maxPages: 1 });
-  const wanted = withinReach(
+  const isRepeat = isSecondTry && needed === terms.length;
+  const [{ hits, complete }, byApps] = await Promise.all([
+    isRepeat
+      ? { hits: [], complete: true }
+      : findHits(context.graph, { terms: clauses, period: { since, until }, maxPages: 1 }),
+    isSecondTry && !party ? appPosts(context, inquiry) : [],
+  ]);
+  const matches = withinReach(
     context,
     hits.filter(({ from }) => !party || isParty(party, from.address)),
     complete,
   );
   const [read, nameOf] = await Promise.all([
-    readHitsInContext(context, wanted),
+    readHitsInContext(context, matches, byApps),
     namePlaces(
       context,
-      wanted.map(({ place }) => place),
+      [...matches, ...byApps].map(({ place }) => place),
     ),
   ]);
   const findings = read.flatMap((hit) => {

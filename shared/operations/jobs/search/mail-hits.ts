@@ -1,4 +1,5 @@
 /** Asks Exchange for the mail that may match, and reads its visible text. */
+import { contributionsOf } from '../../../lib/content/thread/contributions.ts';
 import { ownWords } from '../../../lib/content/thread/own-words.ts';
 import { DAY_MS, shortTime, utcTimestamp } from '../../../lib/content/time.ts';
 import { readAll } from '../../../lib/graph/paging.ts';
@@ -18,8 +19,10 @@ import { involves, partyText } from './party.ts';
 import { atLeast, type Term, termsIn } from './terms.ts';
 
 export interface MailHit extends Message {
-  /** The visible text, with what it quotes. */
+  /** The visible text, with what it quotes, but without the headers of the quotes. */
   text: string;
+  /** Those headers' names and subjects. */
+  headers: string;
   /** The sender's own words. */
   own: string;
   /** The terms that stand somewhere in the body's source, seen or unseen. */
@@ -41,7 +44,7 @@ function queryFor({ account }: Context, { terms, needed, party, since, until }: 
   // KQL compares whole days in a zone that it does not name, so the bounds reach a day further.
   const day = (instant: number): string => utcTimestamp(instant).slice(0, 10);
   const clauses = [
-    ...atLeast(needed, terms, ({ kql }) => [kql, `attachment:${kql}`]),
+    ...atLeast(needed, terms, ({ kql }) => kql.flatMap((word) => [word, `attachment:${word}`])),
     ...(party ? [`participants:"${partyText(party)}"`] : []),
     ...(since === undefined ? [] : [`received>=${day(since - DAY_MS)}`]),
     ...(until === undefined ? [] : [`received<=${day(until + DAY_MS)}`]),
@@ -67,6 +70,17 @@ async function newestMatches(context: Context, inquiry: Inquiry): Promise<Messag
   return rows;
 }
 
+/** A quote's date is left out, because "Sent: Sunday" would match every question about a Sunday. */
+function textAndHeaders(visible: string): Pick<MailHit, 'text' | 'headers'> {
+  const lines = visible.split(/\r?\n/);
+  const headerLines = new Set(contributionsOf(lines).flatMap(({ header }) => header));
+  const unmarked = lines.map((line) => line.replace(/^[>\s]+/, '').trimEnd());
+  return {
+    text: unmarked.filter((line, index) => line && !headerLines.has(index)).join('\n'),
+    headers: unmarked.filter((line, index) => headerLines.has(index) && !/\d[:.]\d\d/.test(line)).join('\n'),
+  };
+}
+
 /** Newest first, without Junk Email and Deleted Items. */
 export async function readMailHits(context: Context, inquiry: Inquiry): Promise<MailHit[]> {
   const [rows, discarded] = await Promise.all([newestMatches(context, inquiry), readDiscardedOrSay(context)]);
@@ -86,7 +100,7 @@ export async function readMailHits(context: Context, inquiry: Inquiry): Promise<
     const inSource = message.hasAttachments
       ? termsIn(body?.content?.slice(0, 10 * MAX_TEXT_LENGTH), inquiry.terms)
       : [];
-    return { ...message, text, own: (lines.length > 0 ? lines : quotedLines).join('\n'), inSource };
+    return { ...message, ...textAndHeaders(text), own: (lines.length > 0 ? lines : quotedLines).join('\n'), inSource };
   });
   return [...hits.values()].sort((a, b) => receivedAt(b) - receivedAt(a));
 }

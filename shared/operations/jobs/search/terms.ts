@@ -1,12 +1,11 @@
 /** Turns a question into the words to search for, and finds them in visible text. */
-import { cut } from '../../../lib/content/tokens.ts';
-import { oneLine } from '../../../mcp/kit/text.ts';
 import { folded } from '../../calendar/event-words.ts';
 
 export interface Term {
   /** As the caller wrote it. */
   written: string;
-  kql: string;
+  /** Its spellings in KQL, of which any one may match. */
+  kql: string[];
   /** Matches folded text. */
   pattern: RegExp;
   /** Matches only the word as it was written, without its other forms. */
@@ -20,6 +19,7 @@ const FILLER = new Set(
   [
     'a about all am an and any anyone anything are as at be been by can could did do does for from get give got had has have he her his how i if in is it its me my of on or our out please regarding she should show so some someone that the their them there they this to up us was we were what whats when where which who whom whose why will with would you your',
     'agree agreed ask asked decide decided decision discuss discussed find happen happened know latest look mention mentioned much need said say says search sent status tell told write wrote',
+    'according after again allowed also already anybody before but came come currently else ever exactly go going into just many now per really still than then these those too very want wants went yet',
     'chat chats document documents email emails file files mail mails meeting meetings message messages thread threads',
     'das dem den der die ein eine haben ist mit und uber von wir zu zum zur af det hvad om og til vi de des du et la le les nous quel quelle que sur el los para sobre',
   ]
@@ -29,19 +29,32 @@ const FILLER = new Set(
 const UNSPACED_SCRIPT = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
 const LETTERS = /[\p{L}\p{M}\p{N}]+/gu;
 const MIN_PREFIX_LENGTH = 4;
-const PASSAGE_LENGTH = 180;
-const WORDS_BEFORE = 6;
+// "Batteries" should find "battery", "booked" should find "booking", and "dropping" should find "drops".
+const ENDING =
+  /(?<=\p{L}{5})(?:ies|ied|y)$|(?<=\p{L}{3}([bgmnpt]))\1(?:ing|ed)$|(?<=\p{L}{4})(?:ing|ed)$|(?<=\p{L}{3}e)d$|(?<=\p{L}{2}(?:ch|sh|ss))es$|(?<=\p{L}{3}[^sui])s$/iu;
 
 function termOf(written: string, isPhrase: boolean): Term {
   const words = written.match(LETTERS) ?? [];
-  // "Batteries" should find "battery", and "quoted" should find "quote".
-  const isStemmed = !isPhrase && words.length === 1 && written.length >= MIN_PREFIX_LENGTH && !/\d/.test(written);
-  const stem = written.replace(/(?<=\p{L}{5})(?:ies|y|ing)$|(?<=\p{L}{3}e)d$|(?<=\p{L}{3}[^sui])s$/iu, '');
+  const isWord = !isPhrase && words.length === 1 && !/\d/.test(written);
+  const isStemmed = isWord && written.length >= MIN_PREFIX_LENGTH;
+  const stem = written.replace(ENDING, '');
+  // A prefix of three letters would match too much, so such a word has only its plural: "tug" and "tugs".
+  const short = isWord ? /^([a-z]{2}[a-rt-z])s?$/i.exec(written)?.[1] : undefined;
+  if (short && written !== written.toUpperCase()) {
+    const whole = (word: string): RegExp =>
+      new RegExp(`(?<![\\p{L}\\p{N}])${word.toLowerCase()}(?![\\p{L}\\p{N}])`, 'u');
+    return { written, kql: [`"${short}"`, `"${short}s"`], pattern: whole(`${short}s?`), exact: whole(written) };
+  }
+  const spelled = isStemmed ? `${stem.toLowerCase()}*` : `"${words.join(' ')}"`;
+  // Whether the index ignores accents is not documented, so the word is also asked for without them.
+  const plain = spelled.replace(/\p{sc=Latin}\p{M}*/gu, (letter) =>
+    /^[a-z]$/i.test(letter) ? letter : (folded(letter).match(LETTERS)?.[0] ?? letter),
+  );
   const parts = (isStemmed ? [stem] : words).flatMap((word) => folded(word).match(LETTERS) ?? []);
   const edge = (side: string): string => (UNSPACED_SCRIPT.test(written) ? '' : `(?${side}![\\p{L}\\p{N}])`);
   return {
     written,
-    kql: isStemmed ? `${stem.toLowerCase()}*` : `"${words.join(' ')}"`,
+    kql: [...new Set([spelled, plain])],
     pattern: new RegExp(edge('<') + parts.join('[^\\p{L}\\p{N}]*') + (isStemmed ? '' : edge('')), 'u'),
     exact: new RegExp(edge('<') + (folded(written).match(LETTERS) ?? []).join('[^\\p{L}\\p{N}]*') + edge(''), 'u'),
   };
@@ -60,7 +73,7 @@ export function termsOf(query: string): Term[] {
     ({ written, isPhrase }) => isPhrase || isAbbreviation(written) || !FILLER.has(folded(written)),
   );
   const terms = (telling.length > 0 ? telling : pieces).map(({ written, isPhrase }) => termOf(written, isPhrase));
-  return [...new Map(terms.map((term) => [term.kql, term])).values()];
+  return [...new Map(terms.map((term) => [term.kql.join().toLowerCase(), term])).values()];
 }
 
 function subsets<Item>(items: Item[], size: number): Item[][] {
@@ -69,7 +82,7 @@ function subsets<Item>(items: Item[], size: number): Item[][] {
 }
 
 /** Builds KQL clauses that together require at least `needed` of the terms. KQL has no operator for that. */
-export function atLeast(needed: number, terms: Term[], spell = (term: Term): string[] => [term.kql]): string[] {
+export function atLeast(needed: number, terms: Term[], spell = (term: Term): string[] => term.kql): string[] {
   if (terms.length === 0) return [];
   return subsets(terms, terms.length - needed + 1).map((group) => `(${group.flatMap(spell).join(' OR ')})`);
 }
@@ -77,17 +90,4 @@ export function atLeast(needed: number, terms: Term[], spell = (term: Term): str
 export function termsIn(text: string | null | undefined, terms: Term[]): Term[] {
   const searched = terms.length > 0 ? folded(text ?? '') : '';
   return terms.filter(({ pattern }) => pattern.test(searched));
-}
-
-/** The words around the best match: in the first sentence with the most terms. Without a match, the start. */
-export function passageOf(text: string, terms: Term[]): string {
-  const sentences = text.split(/(?<=[.!?])\s+|\n+/).filter((sentence) => sentence.trim());
-  const counts = sentences.map((sentence) => termsIn(sentence, terms).length);
-  const best = counts.indexOf(counts.reduce((most, count) => Math.max(most, count), 0));
-  const words = (sentences[best] ?? '').split(' ');
-  const isLong = (sentences[best]?.length ?? 0) > PASSAGE_LENGTH;
-  const match = isLong ? words.findIndex((word) => termsIn(word, terms).length > 0) : 0;
-  const start = Math.max(match - WORDS_BEFORE, 0);
-  const passage = [words.slice(start).join(' '), ...sentences.slice(best + 1, best + 4)].join(' ');
-  return (best > 0 || start > 0 ? '…' : '') + oneLine(cut(passage, 4 * PASSAGE_LENGTH), PASSAGE_LENGTH);
 }

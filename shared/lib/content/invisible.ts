@@ -50,3 +50,8 @@ export function removeInvisible(text: string): Cleaned {
   const cleaned = text.replace(BEYOND_EUROPEAN.test(text) ? inAnyText() : inEuropeanText(), '$1');
   return { text: cleaned, removed: cleaned.length < text.length };
 }
+
+/** False only if no string in the JSON text holds an invisible character. JSON writes control codes as escapes. */
+export function jsonMayHoldInvisible(json: string): boolean {
+  return SUSPECT.test(json) || /\\[ub]/.test(json);
+}

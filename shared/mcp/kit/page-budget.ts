@@ -34,8 +34,10 @@ export function tokenBudget<Rendered>(serialize: (rendered: Rendered) => string)
 function roughLength(value: unknown): number {
   if (typeof value === 'string') return value.length;
   if (typeof value !== 'object' || value === null) return 0;
-  const items: unknown[] = Array.isArray(value) ? value : Object.values(value);
-  return items.reduce((length: number, item) => length + FIELD_LENGTH + roughLength(item), 0);
+  let length = 0;
+  if (Array.isArray(value)) for (const item of value) length += FIELD_LENGTH + roughLength(item);
+  else for (const key in value) length += FIELD_LENGTH + roughLength(value[key as keyof object]);
+  return length;
 }
 
 /** A program gets as many ordinary rows as it asked for. Only unusually large rows end its page early. */

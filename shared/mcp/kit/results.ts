@@ -1,4 +1,4 @@
-import { removeInvisible } from '../../lib/content/invisible.ts';
+import { jsonMayHoldInvisible, removeInvisible } from '../../lib/content/invisible.ts';
 import { cut, fitTokens } from '../../lib/content/tokens.ts';
 import type { ToolResult } from '../endpoint.ts';
 import { HIDDEN_TEXT_NOTE } from './answers.ts';
@@ -40,27 +40,28 @@ function asText(entries: Extract<Answer, { entries: unknown }>['entries'], remar
   return [text, ...closing.map((head) => removeInvisible(entryText({ head })).text)].join('\n');
 }
 
-function holdsInvisible(value: unknown): boolean {
-  if (typeof value === 'string') return removeInvisible(value).removed;
-  if (typeof value !== 'object' || value === null) return false;
-  return (Array.isArray(value) ? value : Object.values(value)).some(holdsInvisible);
-}
-
-/** Copies an object only if something in it changes. */
 function allVisible(value: unknown, remarks: Remarks): unknown {
-  if (!holdsInvisible(value)) return value;
   if (typeof value === 'string') return visible(value, remarks);
+  if (typeof value !== 'object' || value === null) return value;
   if (Array.isArray(value)) return value.map((item) => allVisible(item, remarks));
-  return Object.fromEntries(Object.entries(value as Data).map(([key, item]) => [key, allVisible(item, remarks)]));
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, allVisible(item, remarks)]));
 }
 
-function asData(data: Data, output: Output, remarks: Remarks): Data {
-  return {
-    ...(output.untouched ? data : (allVisible(data, remarks) as Data)),
-    ...(remarks.account && { account: removeInvisible(remarks.account).text }),
-    ...(remarks.partial && { partial: true }),
-    ...(remarks.notes.size > 0 && { notes: [...remarks.notes].map((note) => removeInvisible(note).text) }),
+function withRemarks(data: Data, { account, partial, notes }: Remarks): { data: Data; text: string } {
+  const whole = {
+    ...data,
+    ...(account && { account: removeInvisible(account).text }),
+    ...(partial && { partial }),
+    ...(notes.size > 0 && { notes: [...notes].map((note) => removeInvisible(note).text) }),
   };
+  return { data: whole, text: JSON.stringify(whole) };
+}
+
+/** Most answers hold nothing invisible, and one look at their JSON is cheaper than a look at each value. */
+function asJson(data: Data, output: Output, remarks: Remarks): { data: Data; text: string } {
+  const json = withRemarks(data, remarks);
+  if (output.untouched || !jsonMayHoldInvisible(json.text)) return json;
+  return withRemarks(allVisible(data, remarks) as Data, remarks);
 }
 
 function withAppView(result: ToolResult, view: AppView, remarks: Remarks): ToolResult {
@@ -86,8 +87,8 @@ function forModel(answer: Answer, output: Output, remarks: Remarks): ToolResult 
   }));
   // A text answer has no `structuredContent`, because some clients would show the model only that.
   if ('entries' in answer) return { content: [{ type: 'text', text: asText(answer.entries, remarks) }, ...images] };
-  const data = asData(answer.data, output, remarks);
-  return { content: [{ type: 'text', text: JSON.stringify(data) }, ...images], structuredContent: data };
+  const { data, text } = asJson(answer.data, output, remarks);
+  return { content: [{ type: 'text', text }, ...images], structuredContent: data };
 }
 
 export function errorResult(message: string): ToolResult {

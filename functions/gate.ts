@@ -1,6 +1,6 @@
 import { once } from '../shared/lib/once.ts';
 import type { Gate } from '../shared/mcp/protocol/http.ts';
-import { connectorOf } from '../shared/services/access/membership.ts';
+import { connectorOf, type MemberKey } from '../shared/services/access/membership.ts';
 import type { CallServices } from '../shared/services/services.ts';
 import { connectorEndpoint } from '../shared/surfaces/connectors/endpoint.ts';
 import { bearerChallenge, createTokenVerifier } from '../shared/surfaces/oauth/access-token.ts';
@@ -18,16 +18,24 @@ const instanceAt = (path: string): string => path.slice(1, -'/mcp'.length);
 
 /** Joins the MCP handler to our tokens and to the surfaces. */
 export function createGate(services: CallServices): Gate {
-  const { settings, keys, access } = services;
+  const { settings, keys, access, connections } = services;
   const verifyToken = createTokenVerifier({ keys, publicUrl: settings.publicUrl });
+
+  /** Starts the cached reads that a call needs after the membership, so that it waits for storage only once. */
+  function readAhead(member: MemberKey, instance: string): Promise<unknown> {
+    if (!connectorOf(instance)) return connections.listFor(member);
+    return Promise.all([access.instance(member.tenantId, instance), connections.find(member.tenantId, { instance })]);
+  }
 
   return {
     async authenticate(token, path) {
-      // On a cold start, the surface loads while keys and seats are fetched. A failure to load is ignored here, and
-      // thrown where the surface is used.
+      // On a cold start, the surface loads while keys and seats are fetched. A failure to load or to read ahead is
+      // ignored here, and thrown where the result is used.
       SURFACES[connectorOf(instanceAt(path)) ?? 'assistant']().catch(() => {});
       const caller = await verifyToken(token, path);
-      const membership = caller && (await access.membership(caller));
+      if (!caller) return undefined;
+      readAhead(caller, instanceAt(path)).catch(() => {});
+      const membership = await access.membership(caller);
       if (!membership || membership.revokedAuthorizations.includes(caller.authorizationId ?? '')) return undefined;
       // A token from before the member was admitted is void. Its issue time is rounded down to the second, hence the
       // margin.

@@ -1,49 +1,48 @@
-import { basename } from 'node:path';
-import { build } from 'esbuild';
+import { rolldown } from 'rolldown';
 import { browserScripts } from './plugins.mjs';
 
-// Bundled CommonJS packages, and the Functions worker's core module, need a real `require`.
-const DEFINE_REQUIRE =
-  "import{createRequire as createBundleRequire}from'node:module';const require=createBundleRequire(import.meta.url);";
+const INPUT = {
+  platform: 'node',
+  transform: { target: 'node20' },
+  moduleTypes: { '.md': 'text' },
+  external: ['@azure/functions-core', '@napi-rs/keyring'],
+  // These warnings are about the libraries' own code, or about speed alone.
+  checks: { eval: false, pluginTimings: false, ineffectiveChunkOptimization: false },
+};
 
-/** Answers the files to write, the paths that went into them, and the legal comments that were taken out. */
-async function run(options) {
-  const { outputFiles, metafile } = await build({
-    // Nothing is written there. Source maps name their sources from this folder, as `../shared/…`.
-    outdir: 'dist',
-    write: false,
-    metafile: true,
-    bundle: true,
-    splitting: true,
-    format: 'esm',
-    platform: 'node',
-    target: 'node20',
-    // Identifiers stay, because errors are logged by their class names.
-    minifyWhitespace: true,
-    minifySyntax: true,
-    // Node never loads these maps. The logger reads one when it logs a stack.
-    sourcemap: 'external',
-    sourcesContent: false,
-    legalComments: 'external',
-    loader: { '.md': 'text' },
-    external: ['@azure/functions-core', '@napi-rs/keyring'],
-    banner: { js: DEFINE_REQUIRE },
-    logLevel: 'warning',
-    ...options,
-    plugins: [browserScripts, ...(options.plugins ?? [])],
-  });
-  const inputs = Object.values(metafile.outputs).flatMap((output) => Object.entries(output.inputs));
-  const files = outputFiles.map(({ path, contents }) => ({ name: basename(path), contents }));
-  const isLegalFile = ({ name }) => name.endsWith('.LEGAL.txt');
-  const mapsOnlyLibraries = ({ name }) =>
-    name.endsWith('.map') &&
-    Object.keys(metafile.outputs[`dist/${basename(name, '.map')}`].inputs).every((path) =>
-      path.includes('node_modules/'),
-    );
+const OUTPUT = {
+  // Nothing is written there. Source maps name their sources from this folder, as `../shared/…`.
+  dir: 'dist',
+  format: 'esm',
+  // V8 reads a file as two bytes a character if even one character needs it.
+  charset: 'ascii',
+  minify: true,
+  // Errors are logged by their class names, and oidc-provider finds its models by theirs.
+  keepNames: true,
+  comments: { legal: true, annotation: false, jsdoc: false },
+  // Node never loads these maps. The logger reads one when it logs a stack.
+  sourcemap: 'hidden',
+  sourcemapExcludeSources: true,
+};
+
+const holdsOurCode = ({ moduleIds }) => moduleIds.some((path) => /\.ts$/.test(path) && !path.includes('node_modules'));
+
+function filesOf(output) {
+  const chunks = output.filter(({ type }) => type === 'chunk');
+  const unwantedMaps = chunks.filter((chunk) => !holdsOurCode(chunk)).map((chunk) => chunk.sourcemapFileName);
+  return output
+    .filter(({ fileName }) => !unwantedMaps.includes(fileName))
+    .map(({ fileName, code, source }) => ({ name: fileName, contents: code ?? source }));
+}
+
+/** Answers the files to write, and the paths that went into them. */
+async function run({ output: options, plugins = [], ...input }) {
+  const build = await rolldown({ ...INPUT, ...input, plugins: [browserScripts, ...plugins] });
+  const { output } = await build.generate({ ...OUTPUT, ...options }).finally(() => build.close());
+  const modules = output.flatMap((file) => Object.entries(file.modules ?? {}));
   return {
-    files: files.filter((file) => !isLegalFile(file) && !mapsOnlyLibraries(file)),
-    bundledPaths: inputs.filter(([, { bytesInOutput }]) => bytesInOutput > 0).map(([path]) => path),
-    legalComments: files.filter(isLegalFile).map(({ contents }) => Buffer.from(contents).toString()),
+    files: filesOf(output),
+    bundledPaths: modules.filter(([, { renderedLength }]) => renderedLength > 0).map(([path]) => path),
   };
 }
 

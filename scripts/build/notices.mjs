@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 
-const PACKAGE_FOLDER = /^.*node_modules\/(?:@[^/]+\/)?[^/]+/;
+const PACKAGE_FOLDER = /^.*node_modules[\\/](?:@[^\\/]+[\\/])?[^\\/]+/;
 const NOTICE_FILE = /^(licen[cs]e|copying|notice|third.?party)/i;
 const RULE = '='.repeat(80);
 
@@ -17,17 +17,11 @@ export function noticeOf(folder) {
   return `${RULE}\n${name} ${version} (${declared ?? 'see below'})\n${RULE}\n\n${body}\n`;
 }
 
-/** Gives the licence of each package that has code in the bundles, and then the legal comments of that code. */
+/** Gives the licence of each package that has code in the bundles. Their legal comments stay in the code. */
 export function thirdPartyNotices(bundles) {
   const folders = bundles.flatMap(({ bundledPaths }) =>
     bundledPaths.flatMap((path) => PACKAGE_FOLDER.exec(path) ?? []),
   );
   const notices = new Set([...new Set(folders)].map(noticeOf).sort());
-  const comments = new Set(bundles.flatMap(({ legalComments }) => legalComments.join('').match(/\/\*.*?\*\//gs) ?? []));
-  return [
-    'The files in this folder include code from the following packages.\n',
-    ...notices,
-    `${RULE}\nLegal comments in that code\n${RULE}\n`,
-    ...[...comments].sort(),
-  ].join('\n');
+  return ['The files in this folder include code from the following packages.\n', ...notices].join('\n');
 }

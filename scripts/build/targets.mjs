@@ -1,14 +1,16 @@
-import { keepModelNames, startFromOneChunk, withoutAjv, withoutAzuriteTelemetry } from './plugins.mjs';
+import { copying, withoutAjv, withoutAzuriteTelemetry } from './plugins.mjs';
 
 const PRODUCT_SOURCES = ['shared', 'docs', 'README.md', 'package.json', 'tsconfig.json'];
-const APP_ENTRY = 'functions/index.ts';
 
 // A worker thread shares no modules with its parent, so it is bundled apart and its libraries stay out of the start.
 const documentWorker = {
-  entryPoints: { 'document-worker': 'shared/lib/content/documents/worker.ts', pdfium: '@embedpdf/pdfium/pdfium.wasm' },
-  loader: { '.wasm': 'copy' },
-  sourcemap: false,
+  input: { 'document-worker': 'shared/lib/content/documents/worker.ts' },
+  plugins: [copying('@embedpdf/pdfium/pdfium.wasm')],
+  output: { sourcemap: false },
 };
+
+// Node pays for each file that it loads, so all that a start needs shares a chunk.
+const startFromOneChunk = { codeSplitting: { groups: [{ name: 'start', tags: ['$initial'] }] } };
 
 const commandEntries = {
   cli: 'cli/main.ts',
@@ -23,7 +25,7 @@ export const TARGETS = {
     folder: 'dist',
     sources: ['functions', ...PRODUCT_SOURCES],
     bundles: [
-      { entryPoints: { index: APP_ENTRY }, plugins: [keepModelNames, withoutAjv, startFromOneChunk(APP_ENTRY)] },
+      { input: { index: 'functions/index.ts' }, plugins: [withoutAjv()], output: startFromOneChunk },
       documentWorker,
     ],
   },
@@ -31,7 +33,7 @@ export const TARGETS = {
   command: {
     folder: 'build',
     sources: ['cli', 'sandbox', ...PRODUCT_SOURCES],
-    bundles: [{ entryPoints: commandEntries, plugins: [withoutAjv] }, documentWorker],
+    bundles: [{ input: commandEntries, plugins: [withoutAjv()] }, documentWorker],
   },
   /** Azurite's table service alone, so that installing the package does not install Azurite. */
   azurite: {
@@ -39,9 +41,9 @@ export const TARGETS = {
     sources: [],
     bundles: [
       {
-        entryPoints: { table: 'azurite/dist/src/table/main.js' },
-        plugins: [withoutAzuriteTelemetry],
-        sourcemap: false,
+        input: { table: 'azurite/dist/src/table/main.js' },
+        plugins: [withoutAzuriteTelemetry()],
+        output: { sourcemap: false },
       },
     ],
   },
@@ -49,7 +51,7 @@ export const TARGETS = {
   local: {
     folder: 'build/local',
     sources: ['cli', ...PRODUCT_SOURCES],
-    bundles: [{ entryPoints: { stdio: 'cli/stdio-main.ts' }, plugins: [withoutAjv] }, documentWorker],
+    bundles: [{ input: { stdio: 'cli/stdio-main.ts' }, plugins: [withoutAjv()] }, documentWorker],
   },
 };
 

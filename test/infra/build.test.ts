@@ -10,7 +10,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { build } from 'esbuild';
+import { build } from 'rolldown';
 import { describe, expect, test, vi } from 'vitest';
 import { dependencies, optionalDependencies } from '../../package.json';
 import { fingerprintOf, isUpToDate, recordBuild, replaceFiles } from '../../scripts/build/output.mjs';
@@ -19,7 +19,7 @@ import { installCommand, scratchFolder } from '../cli/support.ts';
 import { useSandbox } from '../support/index.ts';
 
 test('a plugin whose library has changed fails the build', async () => {
-  const options = { stdin: { contents: 'export {}' }, write: false, logLevel: 'silent', plugins: [withoutAjv] };
+  const options = { input: 'shared/lib/once.ts', write: false, plugins: [withoutAjv()] };
   await expect(build(options)).rejects.toThrow('No bundled file matches');
 });
 

@@ -172,7 +172,7 @@ describe('OpenTelemetry', () => {
       const holders = sources.filter(([, source]) => source.includes(marker)).map(([file]) => file);
       expect(holders).toHaveLength(1);
       const importers = sources.flatMap(([, source]) => [
-        ...source.matchAll(new RegExp(`(.)"\\./${holders[0]}"`, 'g')),
+        ...source.matchAll(new RegExp(`(.)["\`]\\./${holders[0]}`, 'g')),
       ]);
       expect(new Set(importers.map(([, before]) => before))).toEqual(new Set(['(']));
     }

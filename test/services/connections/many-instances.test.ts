@@ -22,8 +22,8 @@ beforeAll(async () => {
 async function firstCall() {
   const member = await organization.join();
   await sandbox.addConnection(member);
-  const client = await connect(sandbox, { endpoint: '/mcp', member });
   sandbox.tables.requests.length = 0;
+  const client = await connect(sandbox, { endpoint: '/mcp', member });
   const call = () => client.call('calendar', { operation: 'list_calendars' });
   return { call, answer: await call() };
 }

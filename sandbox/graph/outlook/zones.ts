@@ -23,8 +23,9 @@ const ZONES = `
   Asia/Yakutsk=Yakutsk; Asia/Yangon=Myanmar; Asia/Yekaterinburg=Ekaterinburg; Asia/Yerevan=Caucasus;
   Atlantic/Azores=Azores; Atlantic/Cape_Verde=Cape Verde; Atlantic/Reykjavik=Greenwich;
   Australia/Adelaide=Cen. Australia; Australia/Brisbane=E. Australia; Australia/Darwin=AUS Central;
-  Australia/Hobart=Tasmania; Australia/Perth=W. Australia; Australia/Sydney=AUS Eastern; Etc/GMT; Etc/GMT+2;
-  Etc/GMT+11; Etc/GMT+12=Dateline; Etc/GMT-12; Europe/Berlin=W. Europe; Europe/Bucharest=GTB;
+  Australia/Hobart=Tasmania; Australia/Perth=W. Australia; Australia/Sydney=AUS Eastern; Etc/GMT; Etc/GMT+2=UTC-02;
+  Etc/GMT+11=UTC-11; Etc/GMT+12=Dateline; Etc/GMT-12=UTC+12;
+  Europe/Berlin=W. Europe; Europe/Bucharest=GTB;
   Europe/Budapest=Central Europe; Europe/Istanbul=Turkey; Europe/Kaliningrad=Kaliningrad; Europe/Kyiv=FLE;
   Europe/London=GMT; Europe/Moscow=Russian; Europe/Paris=Romance; Europe/Warsaw=Central European;
   Indian/Mauritius=Mauritius; Pacific/Apia=Samoa; Pacific/Auckland=New Zealand; Pacific/Fiji=Fiji;
@@ -34,7 +35,7 @@ const ZONES = `
 const IANA_BY_NAME = new Map(
   ZONES.split(';').flatMap((entry) => {
     const [iana = '', windows] = entry.trim().split('=');
-    const names = windows ? [iana, `${windows} Standard Time`] : [iana];
+    const names = windows ? [iana, windows.startsWith('UTC') ? windows : `${windows} Standard Time`] : [iana];
     return names.map((name): [string, string] => [name.toLowerCase(), iana]);
   }),
 );

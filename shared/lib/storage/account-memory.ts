@@ -11,7 +11,7 @@ export interface Remembered {
   idParts: Record<string, number>;
   /** The mailbox's own time zone. */
   timeZone?: string;
-  /** The day on which the mailbox was last found to name no zone. */
+  /** The day on which the mailbox was last asked for its zone. */
   zoneSoughtOn?: number;
 }
 
@@ -30,6 +30,7 @@ export interface AccountMemory {
   recall(account: AccountKey, options?: { fresh: boolean }): Promise<Remembered>;
   /** Stores id parts. It writes only if one is new, was last written on an earlier day, or may soon be dropped. */
   rememberParts(account: AccountKey, parts: string[]): Promise<void>;
+  /** Records that the mailbox was asked today. If it named no zone, the one known so far stays. */
   rememberZone(account: AccountKey, timeZone: string | undefined): Promise<void>;
 }
 
@@ -105,7 +106,7 @@ export function createAccountMemory(store: MemoryStore): AccountMemory {
     },
     async rememberZone(account, timeZone) {
       await change(account, (remembered) =>
-        Object.assign(remembered, timeZone ? { timeZone } : { zoneSoughtOn: today() }),
+        Object.assign(remembered, timeZone ? { timeZone } : {}, { zoneSoughtOn: today() }),
       );
     },
   };

@@ -12,6 +12,9 @@ const TIME_TO_LEARN_MS = 8000;
 // These failures would recur on the next call, so they are remembered as "the mailbox names no zone".
 const LASTING: Failure['code'][] = ['no_mailbox', 'personal_account', 'forbidden', 'not_found', 'bad_request'];
 
+const isTemporary = (error: unknown): boolean =>
+  error instanceof Failure && error.code !== 'reconnect' && error.code !== 'cancelled';
+
 async function fromSettings(graph: GraphClient): Promise<string | undefined> {
   const { timeZone } = await graph.get<{ timeZone?: string }>('/me/mailboxSettings');
   return ianaZone(timeZone ?? '');
@@ -57,22 +60,48 @@ async function learn({ graph: whole, account, lacks }: Asker): Promise<string | 
   return undefined;
 }
 
-/** The zone for a caller who has chosen none: the mailbox's own, learned once, or else UTC with a note. */
-export async function mailboxZone(asker: Asker, memory: AccountMemory, writes: boolean): Promise<string> {
+/** The mailbox's own zone, if it names one. Graph is asked once a day, so that the zone follows someone who moves. */
+export async function mailboxZone(asker: Asker, memory: AccountMemory): Promise<string | undefined> {
   const { account } = asker;
+  const { timeZone: known, zoneSoughtOn } = await memory.recall(account);
+  if (zoneSoughtOn === today() || asker.lacks('Calendars.Read')) return known;
+  const learned = await learn(asker).catch((error: unknown) => {
+    // A fault leaves the known zone in use for another day, rather than slowing every call while it lasts.
+    if (known && isTemporary(error)) return undefined;
+    throw error;
+  });
+  // If this write fails, the next call only asks again.
+  await memory.rememberZone(account, learned).catch(() => {});
+  return learned ?? known;
+}
+
+export interface DefaultZone {
+  timeZone: string;
+  /** Set while Graph is being asked again. It gives the new zone, if the mailbox has moved. */
+  moved?: Promise<string | undefined>;
+}
+
+/**
+ * The zone for a caller who has chosen none: the mailbox's own, or else UTC with a note. A read starts in the known zone
+ * while that is checked. A write waits for the check, because it cannot be made again in another zone.
+ */
+export async function defaultZone(asker: Asker, memory: AccountMemory, writes: boolean): Promise<DefaultZone> {
   try {
-    const { timeZone, zoneSoughtOn } = await memory.recall(account);
-    if (timeZone) return timeZone;
-    if (zoneSoughtOn !== today() && !asker.lacks('Calendars.Read')) {
-      const learned = await learn(asker);
-      // If this write fails, the next call only asks again.
-      await memory.rememberZone(account, learned).catch(() => {});
-      if (learned) return learned;
+    const { timeZone: known, zoneSoughtOn } = await memory.recall(asker.account);
+    if (known && zoneSoughtOn === today()) return { timeZone: known };
+    const latest = mailboxZone({ ...asker }, memory);
+    if (known && !writes) {
+      return {
+        timeZone: known,
+        moved: latest.then((zone) => (zone === known ? undefined : zone)).catch(() => undefined),
+      };
     }
+    const timeZone = await latest;
+    if (timeZone) return { timeZone };
   } catch (error) {
     // A write fails rather than fall back to UTC, so that a temporary fault cannot put a change at the wrong hour.
-    if (writes || !(error instanceof Failure) || error.code === 'reconnect') throw error;
+    if (writes || !isTemporary(error)) throw error;
   }
   asker.note("The user's time zone is not known, so UTC is used. The account tool's set_timezone sets one.");
-  return 'UTC';
+  return { timeZone: 'UTC' };
 }

@@ -74,6 +74,8 @@ export interface Context extends BaseContext, Paging {
    * is no reference, and throws for a mistyped one.
    */
   openReference(written: string): Promise<ItemIds | undefined>;
+  /** The zone that the mailbox itself names, whatever the call's is. It can take a request to find out. */
+  mailboxZone(): Promise<string | undefined>;
   cursorFor(position: Position): Promise<string>;
   /**
    * Asks the person to approve, if their client can ask, and throws if they decline. The call may run again from its

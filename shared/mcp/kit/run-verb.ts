@@ -7,13 +7,14 @@ import { createPacer } from '../../lib/graph/pacing.ts';
 import type { RetryPolicy } from '../../lib/graph/retries.ts';
 import type { TokenSource } from '../../lib/graph/token-source.ts';
 import { path } from '../../lib/graph/urls.ts';
+import { once } from '../../lib/once.ts';
 import type { AccountMemory } from '../../lib/storage/account-memory.ts';
 import type { Keys } from '../../lib/storage/keys.ts';
 import { isPersonalAccount } from '../../services/identity/login-host.ts';
 import type { ToolResult } from '../endpoint.ts';
 import type { CallState } from './audited-call.ts';
 import { FREE_BESIDE_CURSOR, requireSameList } from './cursor-arguments.ts';
-import { mailboxZone } from './mailbox-zone.ts';
+import { defaultZone, mailboxZone } from './mailbox-zone.ts';
 import type { BaseContext, Context } from './operation.ts';
 import { OUTPUTS, type Output, type Tier } from './output.ts';
 import { callReferences, type References } from './references.ts';
@@ -162,13 +163,16 @@ export async function runVerb(
     confirm: setup.confirm,
     reference: references.make,
     openReference: references.open,
+    mailboxZone: once(() => mailboxZone(context, memory)),
     graph: graphFor(account.upn),
     mailbox: '/me',
     resume: cursor && withUserId(cursor.position, account.userId),
     cursorFor: (position) =>
       encodeCursor(keys, setup.cursorBinding, { args: given, position: withoutUserId(position, account.userId) }),
   };
-  if (!args.timeZone && !setup.timeZone) context.timeZone = await mailboxZone(context, memory, !readOnly);
+  const zone = args.timeZone || setup.timeZone ? undefined : await defaultZone(context, memory, !readOnly);
+  if (zone) context.timeZone = zone.timeZone;
+  const remarksAtStart = zone?.moved && structuredClone(state.remarks);
   if (typeof args.mailbox === 'string' && setup.openMailbox) {
     const address = await setup.openMailbox(args.mailbox, context);
     Object.assign(context, { mailbox: path`/users/${address}`, graph: graphFor(address) });
@@ -177,7 +181,7 @@ export async function runVerb(
   if (cursor && given.output === 'raw' && cursor.args.output !== 'raw') {
     context.note('A cursor keeps the fields of its first page. Start again with output raw for every field.');
   }
-  return withKeptReferences(references, async () => {
+  const result = withKeptReferences(references, async () => {
     const answer = await references
       .followMails(args, context)
       .then((followed) => verb.operation.run(followed, context))
@@ -188,4 +192,9 @@ export async function runVerb(
     if (withheld) context.note(withheld);
     return toResult(answer, context.output, state.remarks);
   });
+  const [movedTo] = zone?.moved ? await Promise.all([zone.moved, result.catch(() => {})]) : [];
+  if (!movedTo) return result;
+  // The read began in a zone that the mailbox has left, so it is made again.
+  Object.assign(state.remarks, remarksAtStart);
+  return runVerb(verb, collected, cursor, { ...setup, timeZone: movedTo }, state);
 }

@@ -52,7 +52,6 @@ export const completeTask = defineOperation({
   example: { taskId: SOME.task },
   input: { taskId: id('Reference or whole title'), listId: id().optional() },
   async run(args, context) {
-    const { graph, timeZone } = context;
     const task = await readTask(context, args.taskId, args.listId);
     const { listId } = task;
     if (task.isCompleted) return taskReceipt(context, 'Nothing was changed: the task is already completed.', task);
@@ -60,7 +59,8 @@ export const completeTask = defineOperation({
       throw invalidArguments(
         'This is a Planner task, and only To Do tasks can be changed here. Complete it in Planner.',
       );
-    const repeats = Boolean((task.original as ToDoTask).recurrence);
+    const { recurrence, linkedResources } = task.original as ToDoTask;
+    const repeats = Boolean(recurrence);
     if (repeats && (await wasCompletedToday(context, task, listId))) {
       return taskReceipt(
         context,
@@ -68,13 +68,13 @@ export const completeTask = defineOperation({
         task,
       );
     }
-    const updated = await graph.send<ToDoTask>(
+    const updated = await context.graph.send<ToDoTask>(
       'PATCH',
       taskPath(listId, task.id),
       { status: 'completed' },
       { idempotent: !repeats },
     );
-    const after = fromToDo(updated, { id: listId, displayName: task.group }, timeZone);
+    const after = await fromToDo(context, { linkedResources, ...updated }, { id: listId, displayName: task.group });
     return taskReceipt(
       context,
       after.isCompleted ? 'Completed the task.' : 'Completed the task. It repeats, and the next one is:',

@@ -6,7 +6,7 @@ import { SOME } from '../../mcp/kit/placeholders.ts';
 import { oneLine } from '../../mcp/kit/text.ts';
 import { folded } from '../calendar/event-words.ts';
 import { outgoing } from '../calendar/parameters.ts';
-import { dueDateTimeOf, readDueDate } from './due-date.ts';
+import { dueDateTimeOf, readDueDate, zoneRecordOf } from './due-date.ts';
 import { listNamed, readList, readLists } from './read-tasks.ts';
 import { readSourceLink } from './source-link.ts';
 import { fromToDo, type ToDoTask, taskReceipt, tasksPath } from './task.ts';
@@ -59,14 +59,20 @@ export const createTask = defineOperation({
     if (!complete)
       throw invocationFailure('upstream', 'The list could not be checked for this task, so none was created.');
 
+    const dueDateTime = due ? dueDateTimeOf(due, timeZone) : undefined;
+    const externalId = dueDateTime && zoneRecordOf(dueDateTime);
+    const linkedResources =
+      source || externalId
+        ? [{ applicationName: 'M365 Connectors', ...source, displayName: title, externalId }]
+        : undefined;
     const created = await context.graph.send<ToDoTask>('POST', tasksPath(list.id), {
       title,
       importance: args.importance,
       body: args.body && { contentType: 'text', content: args.body },
-      dueDateTime: due && dueDateTimeOf(due, timeZone),
-      linkedResources: source && [{ ...source, displayName: title }],
+      dueDateTime,
+      linkedResources,
     });
     const done = source ? 'Created the task in To Do, with the link.' : 'Created the task in To Do.';
-    return taskReceipt(context, done, fromToDo(created, list, timeZone));
+    return taskReceipt(context, done, await fromToDo(context, { ...created, linkedResources }, list));
   },
 });

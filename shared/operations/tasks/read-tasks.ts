@@ -56,12 +56,12 @@ export async function readList(
 ): Promise<{ rows: Task[]; complete: boolean; reason?: string }> {
   const first = withQuery(tasksPath(list.id), { $filter: FILTERS[status], $expand: 'linkedResources', $top: 100 });
   const read = await readAll<ToDoTask>(context.graph, first, { limit: MAX_TASKS });
-  return { ...read, rows: read.rows.map((task) => fromToDo(task, list, context.timeZone)) };
+  return { ...read, rows: await Promise.all(read.rows.map((task) => fromToDo(context, task, list))) };
 }
 
-export async function readToDoTask({ graph, timeZone }: Context, listId: string, taskId: string): Promise<Task> {
+export async function readToDoTask(context: Context, listId: string, taskId: string): Promise<Task> {
   const target = withQuery(taskPath(listId, taskId), { $expand: 'linkedResources' });
-  return fromToDo(await graph.get<ToDoTask>(target), { id: listId }, timeZone);
+  return fromToDo(context, await context.graph.get<ToDoTask>(target), { id: listId });
 }
 
 async function readToDo(context: Context, status: TaskStatus): Promise<Task[]> {
@@ -88,10 +88,11 @@ async function readPlanner(context: Context, status: TaskStatus): Promise<Task[]
   const plans = await Promise.allSettled(
     planIds.map((id) => context.graph.get<{ title?: string }>(path`/planner/plans/${id}`)),
   );
-  return tasks.map((task) => {
+  const reads = tasks.map((task) => {
     const plan = plans[planIds.indexOf(task.planId ?? '')];
-    return fromPlanner(task, plan?.status === 'fulfilled' ? plan.value.title : undefined, context.timeZone);
+    return fromPlanner(context, task, plan?.status === 'fulfilled' ? plan.value.title : undefined);
   });
+  return Promise.all(reads);
 }
 
 /** Sorts as text: soonest due first, then the important ones, and tasks without a date last. */

@@ -1,12 +1,12 @@
 /** A To Do task or a Planner task, in one shape. */
-import { DAY_MS, MINUTE_MS, wallClock } from '../../lib/content/time.ts';
 import { path } from '../../lib/graph/urls.ts';
 import { answerItem, type View } from '../../mcp/kit/answers.ts';
 import type { Answer, Context, TextEntry } from '../../mcp/kit/operation.ts';
 import { joined, labelled, oneLine } from '../../mcp/kit/text.ts';
 import { dayAt } from '../calendar/days.ts';
-import { dateOf, type GraphTime, instantAt } from '../calendar/event.ts';
+import { dateOf, type GraphTime } from '../calendar/event.ts';
 import { dayText } from '../calendar/when.ts';
+import { type LinkedResource, plannerDueDate, toDoDueDate } from './due-date.ts';
 
 export interface TaskList {
   id: string;
@@ -23,7 +23,7 @@ export interface ToDoTask {
   dueDateTime?: GraphTime | null;
   completedDateTime?: GraphTime | null;
   recurrence?: object | null;
-  linkedResources?: { webUrl?: string | null; externalId?: string | null }[];
+  linkedResources?: LinkedResource[];
 }
 
 export interface PlannerTask {
@@ -54,48 +54,32 @@ export interface Task {
   original: ToDoTask | PlannerTask;
 }
 
-// Midnights before this UTC time belong to the same date, and later ones to the next. Hawaii's midnight is at 10:00
-// UTC, and New Zealand's, in summer, at 11:00 UTC of the day before.
-const DATE_LINE_MS = 10.5 * 60 * MINUTE_MS;
-// Planner keeps a date as this time of day, at which most of the world has that date.
-const PLANNER_DATE_MARK = 'T10:00:00';
 const LOWEST_IMPORTANT_PRIORITY = 4;
 
-/**
- * To Do keeps a due date as midnight in the zone that it was set in, and returns that instant without the zone. The
- * hour tells which midnight it was, whatever zone the reader is in now.
- */
-function dueDateOf(time: GraphTime, zone: string): string {
-  const instant = instantAt(time);
-  const isOwnMidnight = wallClock(instant, zone).endsWith('T00:00:00');
-  return isOwnMidnight ? dayAt(instant, zone) : dayAt(instant + DAY_MS - DATE_LINE_MS, 'UTC');
-}
-
-export function fromToDo(task: ToDoTask, list: TaskList, zone: string): Task {
+export async function fromToDo(context: Context, task: ToDoTask, list: TaskList): Promise<Task> {
   return {
     id: task.id,
     listId: list.id,
     group: list.displayName,
     title: task.title ?? '',
-    due: task.dueDateTime ? dueDateOf(task.dueDateTime, zone) : undefined,
+    due: task.dueDateTime ? await toDoDueDate(context, task.dueDateTime, task.linkedResources) : undefined,
     isCompleted: task.status === 'completed',
     completedOn: task.completedDateTime ? dateOf(task.completedDateTime) : undefined,
     isImportant: task.importance === 'high',
-    link: task.linkedResources?.[0]?.webUrl ?? undefined,
+    link: task.linkedResources?.find(({ webUrl }) => webUrl)?.webUrl ?? undefined,
     original: task,
   };
 }
 
-export function fromPlanner(task: PlannerTask, plan: string | undefined, zone: string): Task {
-  const dayOf = (time?: string | null): string | undefined =>
-    time ? dayAt(Date.parse(time), time.includes(PLANNER_DATE_MARK) ? 'UTC' : zone) : undefined;
+export async function fromPlanner(context: Context, task: PlannerTask, plan?: string): Promise<Task> {
+  const { dueDateTime, completedDateTime } = task;
   return {
     id: task.id,
     group: plan,
     title: task.title ?? '',
-    due: dayOf(task.dueDateTime),
+    due: dueDateTime ? await plannerDueDate(context, dueDateTime) : undefined,
     isCompleted: task.percentComplete === 100,
-    completedOn: dayOf(task.completedDateTime),
+    completedOn: completedDateTime ? dayAt(Date.parse(completedDateTime), context.timeZone) : undefined,
     isImportant: (task.priority ?? 5) <= LOWEST_IMPORTANT_PRIORITY,
     original: task,
   };
@@ -139,12 +123,10 @@ export function taskView({ reference, timeZone }: Context): View<Task> {
   };
 }
 
-function linkedEntries(context: Context, task: Task): TextEntry[] {
-  return [...[taskView(context).text(task)].flat(), { quoted: labelled({ Link: task.link }) }];
-}
-
 export function answerTask(context: Context, task: Task): Answer {
-  return answerItem(context, { ...taskView(context), text: () => linkedEntries(context, task) }, task);
+  const view = taskView(context);
+  const text = (): TextEntry[] => [view.text(task), { quoted: labelled({ Link: task.link }) }].flat();
+  return answerItem(context, { ...view, text }, task);
 }
 
 /** The answer to a write. `done` is a sentence. */

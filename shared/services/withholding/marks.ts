@@ -78,8 +78,17 @@ export function verdictOnMarks(item: OutlookItem, kind: ItemKind, rules: Withhol
   return ignored || cut || (rules.flags.length > 0 && !flag) ? 'unknown' : 'allowed';
 }
 
+const labelledItems = new WeakSet<OutlookItem>();
+
+/** Whether an item that was read with `LABELS_EXPANSION` has any label, even if its marks were taken out since. */
+export function isLabelled(item: OutlookItem): boolean {
+  const value = item.singleValueExtendedProperties?.find(isLabels)?.value;
+  return labelledItems.has(item) || /_Enabled=True/i.test(value ?? '');
+}
+
 /** Takes out what only the verdict needed, and an expanded meeting, whose own marks were not read. */
 export function removeMarks(item: OutlookItem): void {
+  if (isLabelled(item)) labelledItems.add(item);
   const others = item.singleValueExtendedProperties?.filter((property) => !isLabels(property) && !isFlag(property));
   item.singleValueExtendedProperties = others?.length ? others : undefined;
   if (item.event) item.event = { id: item.event.id };

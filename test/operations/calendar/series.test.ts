@@ -173,17 +173,18 @@ describe.each(eras)('%s client', (era) => {
       expect([await starts(), mailed()]).toEqual([['11-03T10:00', '11-10T10:00'], [`update ${boss.upn}`]]);
     });
 
-    test('the new series stays private, and a label or an attachment that stays behind is named first', async () => {
-      const details = {
-        sensitivity: 'private',
-        label: CONFIDENTIAL_LABEL,
-        attachments: [{ name: 'Plan.txt', bytes: 'x' }],
-      };
-      const marked = plant({ recurrence: weekly, ...details });
-      const args = { event_id: box().occurrence(marked, '2043-11-10').id, apply_to: 'following', subject: 'New' };
-      await refused('update_event', args, 'The series has a sensitivity label', 'Attachments stay');
-      await done('update_event', { ...args, anyway: true });
+    test('the new series stays private', async () => {
+      const event_id = box().occurrence(plant({ recurrence: weekly, sensitivity: 'private' }), '2043-11-10').id;
+      await done('update_event', { event_id, apply_to: 'following', subject: 'New' });
       expect(box().events.at(-1)).toMatchObject({ subject: 'New', sensitivity: 'private' });
+    });
+
+    test('a label or an attachment that the new series would lack stops the change for good', async () => {
+      const attachments = [{ name: 'Plan.txt', bytes: 'x' }];
+      const marked = plant({ recurrence: weekly, label: CONFIDENTIAL_LABEL, attachments });
+      const args = { event_id: box().occurrence(marked, '2043-11-10').id, apply_to: 'following', anyway: true };
+      await refused('update_event', { ...args, subject: 'New' }, 'would lose the sensitivity label', '"Plan.txt"');
+      expect(await done('delete_event', args)).toContain('now ends');
     });
 
     test('earlier cancellations and edits survive', async () => {

@@ -8,6 +8,10 @@ const tasks = () => tasksOf(sandbox.graph.mailbox(people.owner));
 const stored = () => tasks().defaultList.tasks;
 const dateIn = (days) => new Date(Date.now() + days * 86_400_000).toISOString().slice(0, 10);
 
+const NEAR_DATE_LINE = ['Kiritimati', 'Chatham', 'Tongatapu', 'Auckland', 'Honolulu', 'Pago_Pago'].map(
+  (city) => `Pacific/${city}`,
+);
+
 let client: TestClient;
 beforeAll(async () => {
   client = await connect(sandbox, { endpoint: '/mcp' });
@@ -61,6 +65,24 @@ describe('list_tasks', () => {
     expect((await summary()).total).toBe(604);
   });
 
+  test.each(NEAR_DATE_LINE)(
+    'a date that another app set in a mailbox of %s is that day in every zone',
+    async (zone) => {
+      const member = await sandbox.addMember(sandbox.addPerson({ timeZone: zone }));
+      await sandbox.addConnection(member);
+      const theirs = tasksOf(sandbox.graph.mailbox(member));
+      theirs.clear();
+      const { due } = theirs.add({ title: 'Pay', due: '2043-01-15', zone });
+      theirs.assign({ title: 'Plan', dueDateTime: new Date(due + 17 * 3_600_000).toISOString() });
+      const reader = await connect(sandbox, { endpoint: '/mcp', member });
+      for (const timezone of [...NEAR_DATE_LINE, 'UTC']) {
+        const { json } = await reader.call('tasks', { operation: 'list_tasks', timezone, output: 'summary' });
+        expect(json.items, timezone).toMatchObject([{ due: '2043-01-15' }, { due: '2043-01-15' }]);
+      }
+      await reader.close();
+    },
+  );
+
   test('names a source that fails', async () => {
     sandbox.graph.inject({ match: '/planner/tasks', status: 403 });
     expect(await summary()).toMatchObject({ partial: true, total: 3, notes: [expect.stringContaining('"Planner"')] });
@@ -92,14 +114,16 @@ describe('create_task', () => {
       expect((await summary({ timezone: reader })).items).toMatchObject([{ due: '2043-01-15' }]);
   });
 
-  test.each(['Pacific/Kiritimati', 'Pacific/Chatham', 'Pacific/Tongatapu'])(
-    'a date that is set in %s is that day on both sides of the date line',
-    async (timezone) => {
-      await text('create_task', { title: 'Pay', due: '2043-01-15', timezone });
-      for (const reader of [timezone, 'Pacific/Pago_Pago', ...zones])
-        expect((await summary({ timezone: reader })).items, reader).toMatchObject([{ due: '2043-01-15' }]);
-    },
-  );
+  test.each(NEAR_DATE_LINE)('a date that is set in %s is that day on both sides of the date line', async (timezone) => {
+    for (const due of ['2043-01-15', '2043-07-15'])
+      expect(await text('create_task', { title: 'Pay', due, timezone })).toContain(due);
+    for (const reader of [...NEAR_DATE_LINE, ...zones]) {
+      const { items } = await summary({ timezone: reader });
+      expect(items, reader).toMatchObject([{ due: '2043-01-15', link: null }, { due: '2043-07-15' }]);
+    }
+    const task_id = stored()[0].id;
+    expect(await text('complete_task', { task_id, timezone: 'Pacific/Kiritimati' })).toContain('due Thu 2043-01-15');
+  });
 
   test('a repeat makes no second task, even after a lost reply or at the same moment', async () => {
     const args = { title: 'Pay', due: 'tomorrow', link: 'https://acme.example/invoice' };

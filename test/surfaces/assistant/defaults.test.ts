@@ -1,4 +1,7 @@
+import { deflateRawSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
+import { roundTripsInARow } from '../../../sandbox/graph/round-trips.ts';
+import { tableMemoryStore } from '../../../shared/lib/storage/account-memory.ts';
 import { connect, people, useSandbox } from '../../support/index.ts';
 
 const sandbox = useSandbox({ env: { M365_DEFAULT_TIMEZONE: '' }, policy: { writes: true } });
@@ -26,6 +29,44 @@ describe('the time zone', () => {
     expect((await other.call('calendar', today)).text).toContain('Asia/Tokyo');
     expect((await other.call('system', { operation: 'status' })).text).toContain('Asia/Tokyo');
     expect(schedules()).toHaveLength(1);
+  });
+
+  describe('that was stored on an earlier day', () => {
+    async function clientLastSeenIn(timeZone) {
+      const member = await newMember();
+      const packed = deflateRawSync(JSON.stringify({ idParts: {}, timeZone }));
+      await tableMemoryStore(sandbox.stores.storage).update(
+        { tenantId: member.tenantId, userId: member.id },
+        () => packed,
+      );
+      return connect(sandbox, { endpoint, member });
+    }
+
+    test('is checked beside the read, and once a day', async () => {
+      const client = await clientLastSeenIn('Asia/Tokyo');
+      workingHoursIn('Tokyo Standard Time');
+      sandbox.graph.latencyMs = 500;
+      expect((await client.call('calendar', today)).text).toContain('Asia/Tokyo');
+      expect(roundTripsInARow(sandbox.graph.requests)).toBe(1);
+      await client.call('calendar', today);
+      expect(schedules()).toHaveLength(1);
+    });
+
+    test.each([today, { operation: 'create_event', subject: 'Lunch', start_datetime: '2040-01-02T12:00' }])(
+      'gives way to a new one in the very first $operation',
+      async (args) => {
+        const client = await clientLastSeenIn('Asia/Tokyo');
+        workingHoursIn('Mountain Standard Time');
+        for (const next of [args, today])
+          expect((await client.call('calendar', next)).text).toContain('America/Denver');
+      },
+    );
+
+    test('stays in use when it cannot be checked', async () => {
+      const client = await clientLastSeenIn('Asia/Tokyo');
+      sandbox.graph.inject({ match: 'getSchedule', status: 500, times: Infinity });
+      expect((await client.call('calendar', today)).text).toContain('Asia/Tokyo');
+    });
   });
 
   test('comes from the events that the user organized when the working hours have a custom zone', async () => {

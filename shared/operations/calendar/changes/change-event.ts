@@ -4,16 +4,18 @@ import { joined, plural } from '../../../mcp/kit/text.ts';
 import { addressOf } from '../../common/addresses.ts';
 import { refuseOutsiders } from '../attendees.ts';
 import { type Attendee, joinUrlOf } from '../event.ts';
+import { patchKeeping } from './apply-exceptions.ts';
 import { notTheOrganizer } from './attendee-change.ts';
+import { carriedOver, carriedText } from './carry-over.ts';
 import { checkTime } from './check-time.ts';
 import { type ChosenEvent, readChosenEvent } from './chosen-event.ts';
 import { confirmMailing, detailsOf, type Mailing, mailsAnyone, nounOf, receipt, scheduleText } from './confirmation.ts';
 import { type Change, readChange, type UpdateArguments } from './event-patch.ts';
 import { type EventPatch, NO_TEAMS_LINK } from './fields.ts';
 import { finishedMark, unlessFinished } from './finished-split.ts';
-import { patchEvent } from './patch-event.ts';
 import { noteRoomsRequested, noteUnreservedPlace } from './room-request.ts';
-import { audienceOf, readHistory, resetsFrom } from './series-history.ts';
+import { readExceptions } from './series-exceptions.ts';
+import { audienceOf, readHistory, resetsOf } from './series-history.ts';
 import { remainderOf, splitSeries } from './split-series.ts';
 import { withSpelledOutTimes } from './spoken-times.ts';
 import { type Review, stopOnce } from './stop-once.ts';
@@ -101,7 +103,13 @@ async function applyChange(context: Context, written: UpdateArguments, meetingVe
 
   const mails = mailsAnyone(mailing);
   const checked = await checkChange(context, chosen, change, { mails, anyway });
-  const sideEffects = patch.start && patch.recurrence !== null ? resetsFrom(history) : [];
+  const isRebuilt = patch.start && patch.recurrence !== null;
+  // From a series' first occurrence, `following` changes the series itself, and still keeps its exceptions.
+  const keepsExceptions = isRebuilt && event.recurrence && args.applyTo === 'following';
+  const carried = keepsExceptions
+    ? carriedOver(context, event, change, await readExceptions(context, event, history))
+    : [];
+  const sideEffects = isRebuilt && !keepsExceptions ? resetsOf(history) : carriedText(carried, mails);
   const warnings = await stopOnce(context, { mails, anyway, checked, sideEffects });
   await confirmMailing(context, 'Change', event, mailing, {
     Changes: changed,
@@ -111,7 +119,7 @@ async function applyChange(context: Context, written: UpdateArguments, meetingVe
     Also: warnings,
   });
 
-  const updated = await patchEvent(context, event, patch, mails);
+  const updated = await patchKeeping(context, event, patch, { mails, exceptions: carried });
   noteRoomsRequested(context, patch.start ? (updated.attendees ?? []) : change.added);
   if (patch.recurrence === null) context.note('The series is now a single event; its other occurrences are gone.');
   if ((patch.isOnlineMeeting || joinUrlOf(event)) && !joinUrlOf(updated)) context.note(NO_TEAMS_LINK);

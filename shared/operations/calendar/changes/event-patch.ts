@@ -38,12 +38,16 @@ export function splitBody(event: CalendarEvent): { agenda: string; block: string
   return splitJoinBlock(html, event.isOnlineMeeting ? (joinUrlOf(event) ?? true) : false);
 }
 
+export function isSameMarkup(one: string, other: string): boolean {
+  const squeezed = (markup: string): string => markup.replace(/\s+/g, ' ').replace(/ ?(<[^<>]*>) ?/g, '$1');
+  return squeezed(one) === squeezed(other);
+}
+
 async function bodyChange(event: CalendarEvent, written: string): Promise<Pick<Change, 'patch' | 'agenda'>> {
   const old = splitBody(event);
   // A body that was read and edited comes back with the block still in it.
   const agenda = await agendaHtml(old.block && written.includes(old.block) ? written.replace(old.block, '') : written);
-  const squeezed = (markup: string): string => markup.replace(/\s+/g, ' ').replace(/ ?(<[^<>]*>) ?/g, '$1');
-  if (squeezed(agenda) === squeezed(old.agenda)) return { patch: {} };
+  if (isSameMarkup(agenda, old.agenda)) return { patch: {} };
   return { agenda, patch: { body: { contentType: 'html', content: agenda + old.block } } };
 }
 

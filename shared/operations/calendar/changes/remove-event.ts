@@ -13,6 +13,7 @@ import {
 } from './chosen-event.ts';
 import { confirmMailing, mailsAnyone, nounOf, receipt } from './confirmation.ts';
 import { finishedMark, unlessFinished } from './finished-split.ts';
+import { readExceptions } from './series-exceptions.ts';
 import { audienceOf, readHistory } from './series-history.ts';
 import { shorteningRisks, shortenSeries } from './shorten-series.ts';
 import { anyway, stopOnce } from './stop-once.ts';
@@ -44,7 +45,8 @@ async function endSeries(
 ): Promise<Answer> {
   const history = await readHistory(context, series);
   const mailing = { Update: audienceOf(series, history) };
-  const shortening = { series, history, day, mails: mailsAnyone(mailing), mark: finishedMark(context, args) };
+  const earlier = await readExceptions(context, series, history, day);
+  const shortening = { series, earlier, day, mails: mailsAnyone(mailing), mark: finishedMark(context, args) };
   const warnings = await stopOnce(context, {
     mails: shortening.mails,
     anyway: args.anyway,

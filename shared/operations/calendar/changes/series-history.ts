@@ -18,19 +18,39 @@ export interface SeriesHistory {
 }
 
 const MAX_DAYS_NAMED = 12;
+// With this, one request covers a series that began in the last year.
+const DAYS_AHEAD = 1420;
 
-/** Reads the series' occurrences from a year ago to as far ahead as Graph allows. */
-async function readOccurrences(context: Context, series: CalendarEvent): Promise<CalendarEvent[]> {
-  const start = Math.max(instantAt(series.start) - 31 * DAY_MS, Date.now() - 366 * DAY_MS);
-  const first = withQuery(`${eventPath(context, series.id)}/instances`, {
-    startDateTime: utcTimestamp(start),
-    endDateTime: utcTimestamp(start + LONGEST_WINDOW_DAYS * DAY_MS),
-    $select: 'id,type,start,isAllDay,originalStart,attendees',
-    $top: 1000,
+/** Reads the series' occurrences from its start until nearly four years ahead, in the longest periods that Graph allows. */
+async function readOccurrences(context: Context, series: CalendarEvent, fields: string): Promise<CalendarEvent[]> {
+  const start = instantAt(series.start) - 31 * DAY_MS;
+  const end = Math.max(instantAt(series.start), Date.now()) + DAYS_AHEAD * DAY_MS;
+  const length = LONGEST_WINDOW_DAYS * DAY_MS;
+  const reads = Array.from({ length: Math.ceil((end - start) / length) }, (_, index) => {
+    const first = withQuery(`${eventPath(context, series.id)}/instances`, {
+      startDateTime: utcTimestamp(start + index * length),
+      endDateTime: utcTimestamp(start + (index + 1) * length),
+      $select: fields,
+      $top: 1000,
+    });
+    return readAll<CalendarEvent>(context.graph, first, { limit: LONGEST_WINDOW_DAYS + 2 });
   });
-  const { rows, complete } = await readAll<CalendarEvent>(context.graph, first, { limit: LONGEST_WINDOW_DAYS + 2 });
-  if (complete) return rows;
+  const periods = await Promise.all(reads);
+  if (periods.every(({ complete }) => complete)) return periods.flatMap(({ rows }) => rows);
   throw invocationFailure('upstream', "The series' occurrences could not all be read.");
+}
+
+/** Whether policy left an edited occurrence out of the history. A list of only ids and types includes those. */
+export async function hasWithheldEdits(
+  context: Context,
+  series: CalendarEvent,
+  history: SeriesHistory,
+): Promise<boolean> {
+  const { labels, flags } = context.policy.withhold;
+  if (labels.length + flags.length === 0) return false;
+  const known = new Set([...history.occurrences.values()].map(({ id }) => id));
+  const all = await readOccurrences(context, series, 'id,type');
+  return all.some(({ id, type }) => type === 'exception' && !known.has(id));
 }
 
 /** Empty for anything but a series that the user organizes. */
@@ -41,7 +61,7 @@ export async function readHistory(context: Context, event: CalendarEvent): Promi
   // Graph names the cancelled occurrences only on the series itself, as `OID.<id>.<date>`.
   const cancelled = withQuery(eventPath(context, event.id), { $select: 'cancelledOccurrences' });
   const [rows, { cancelledOccurrences }] = await Promise.all([
-    readOccurrences(context, event),
+    readOccurrences(context, event, 'id,type,start,isAllDay,originalStart,attendees'),
     context.graph.get<{ cancelledOccurrences?: string[] | null }>(cancelled),
   ]);
   const occurrences = new Map(rows.map((row) => [originalDay(row, event, context.timeZone), row]));
@@ -68,11 +88,8 @@ export function daysText(days: string[], kind: string): string {
   return `${plural(days.length, `${kind} occurrence`)} (${days.slice(-MAX_DAYS_NAMED).join(', ')}${earlier})`;
 }
 
-/** Describes the edits and cancellations that are lost when Exchange rebuilds the occurrences from `firstDay` on. */
-export function resetsFrom({ editedDays, cancelledDays }: SeriesHistory, firstDay = ''): string[] {
-  const [edited = [], cancelled = []] = [editedDays, cancelledDays].map((days) =>
-    days.filter((day) => day >= firstDay),
-  );
+/** Describes the edits and cancellations that are lost when Exchange rebuilds the occurrences. */
+export function resetsOf({ editedDays: edited, cancelledDays: cancelled }: SeriesHistory): string[] {
   return [
     ...(cancelled.length > 0 ? [`Outlook brings back ${daysText(cancelled, 'cancelled')}.`] : []),
     ...(edited.length > 0 ? [`Outlook resets ${daysText(edited, 'separately edited')}.`] : []),

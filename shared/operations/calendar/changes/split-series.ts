@@ -8,19 +8,23 @@ import { addDays } from '../days.ts';
 import type { Attendee, CalendarEvent } from '../event.ts';
 import { daysBefore, seriesZone } from '../occurrences.ts';
 import type { Recurrence } from '../recurrence.ts';
+import { applyExceptions } from './apply-exceptions.ts';
+import { carriedOver, carriedText } from './carry-over.ts';
 import { checkTime } from './check-time.ts';
 import type { ChosenEvent } from './chosen-event.ts';
 import { confirmMailing, detailsOf, mailsAnyone, receipt, scheduleText } from './confirmation.ts';
 import { createEventOnce, type NewEvent } from './create-once.ts';
 import { type Change, splitBody } from './event-patch.ts';
 import { TEAMS } from './fields.ts';
+import { findMarked, successorMark } from './finished-split.ts';
 import { noteRoomsRequested } from './room-request.ts';
 import { movedTo } from './schedule-change.ts';
-import { resetsFrom, type SeriesHistory } from './series-history.ts';
-import { labelWarnings } from './series-label.ts';
+import { exceptionsText, readExceptions, wouldLose } from './series-exceptions.ts';
+import type { SeriesHistory } from './series-history.ts';
 import { shorteningRisks, shortenSeries } from './shorten-series.ts';
 import { stopOnce } from './stop-once.ts';
 import { firstDayOf } from './timing.ts';
+import { uncopyableParts } from './uncopyable.ts';
 
 interface Split extends ChosenEvent {
   splitDay: string;
@@ -81,19 +85,17 @@ function newSeries({ provenanceTag }: Context, { remainder, change }: Split): Ne
   };
 }
 
-function consequences({ event, splitDay, audience, history }: Split): string[] {
+function consequences({ event, splitDay, audience }: Split): string[] {
   const mailed = `Attendees get an invitation to a new series, which they must answer again, and an update that ends the old one before ${splitDay}.`;
   return [
     ...(audience.length > 0 ? [mailed] : []),
     ...(event.isOnlineMeeting ? ['The new series has a new Teams link and chat.'] : []),
-    ...(event.hasAttachments ? ['Attachments stay on the old series.'] : []),
-    ...resetsFrom(history, splitDay),
   ];
 }
 
 /**
- * The new series is created first, so that a failure between the two writes leaves duplicates rather than missing
- * meetings.
+ * The new series is created and given its exceptions first, so that a failure on the way leaves duplicates rather than
+ * missing meetings.
  */
 export async function splitSeries(context: Context, split: Split): Promise<Answer> {
   const { timeZone } = context;
@@ -105,15 +107,26 @@ export async function splitSeries(context: Context, split: Split): Promise<Answe
   }
   const mailing = { Invitation: wanted.attendees ?? [], Update: split.audience };
   const mails = mailsAnyone(mailing);
-  const shortening = { series: event, history, day: splitDay, mails: split.audience.length > 0, mark: split.mark };
+  const successor = successorMark(event, splitDay, wanted);
+  const [exceptions, uncopyable, earlierTry] = await Promise.all([
+    readExceptions(context, event, history),
+    uncopyableParts(context, event),
+    findMarked(context, calendar.path, successor),
+  ]);
+  if (uncopyable.length > 0) throw wouldLose(uncopyable);
+  const earlier = exceptions.filter(({ day }) => day < splitDay);
+  const carried = carriedOver(
+    context,
+    remainder,
+    change,
+    exceptions.filter(({ day }) => day >= splitDay),
+  );
+  const shortening = { series: event, earlier, day: splitDay, mails: split.audience.length > 0, mark: split.mark };
 
   async function approve(): Promise<void> {
     const newcomers = change.patch.start ? undefined : change.added;
-    const [checked, label] = await Promise.all([
-      checkTime(context, { wanted, calendar, before: remainder, newcomers, mails, anyway }),
-      labelWarnings(context, event),
-    ]);
-    const sideEffects = [...consequences(split), ...label, ...shorteningRisks(shortening)];
+    const checked = await checkTime(context, { wanted, calendar, before: remainder, newcomers, mails, anyway });
+    const sideEffects = [...consequences(split), ...carriedText(carried, mails), ...shorteningRisks(shortening)];
     const warnings = await stopOnce(context, { mails, anyway, checked, sideEffects });
     await confirmMailing(context, `From ${splitDay} on, change`, event, mailing, {
       'New subject': change.patch.subject ?? undefined,
@@ -123,11 +136,22 @@ export async function splitSeries(context: Context, split: Split): Promise<Answe
     });
   }
 
-  const made = await createEventOnce(context, calendar.path, wanted, approve);
-  await shortenSeries(context, shortening).catch((error: unknown) => {
+  async function finish(series: CalendarEvent): Promise<void> {
+    const failed = await applyExceptions(context, series, carried);
+    if (failed.length > 0) throw new Failure('upstream', `The new series still lacks ${exceptionsText(failed)}.`);
+    await shortenSeries(context, shortening);
+  }
+
+  const marks = [wanted, successor].flatMap(({ singleValueExtendedProperties = [] }) => singleValueExtendedProperties);
+  const made = earlierTry
+    ? { event: earlierTry, existed: true }
+    : await createEventOnce(context, calendar.path, { ...wanted, singleValueExtendedProperties: marks }, approve);
+  await finish(made.event).catch((error: unknown) => {
     if (!(error instanceof Failure)) throw error;
     const state = `The new series ${context.reference({ eventId: made.event.id })} was created, but the old one may still run beside it.`;
-    const advice = 'Repeat the same call to finish; it makes no second series.';
+    // A subject would now match both series.
+    const given = `${context.nameOf('eventId')} ${context.reference({ eventId: split.named.id })}`;
+    const advice = `Repeat the same call with ${given} to finish; it makes no second series.`;
     throw new Failure(error.code === 'reconnect' ? 'upstream' : error.code, `${state} ${advice} ${error.message}`);
   });
   if (!made.existed) noteRoomsRequested(context, mailing.Invitation);

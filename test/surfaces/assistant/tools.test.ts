@@ -215,7 +215,7 @@ test('help covers every listed operation, and one in full', async () => {
     expect(json.operations.map(({ name }) => name)).toEqual(operationsOf(tool));
   }
   const { text } = await client.call('mail', { operation: 'help', verb: 'list_messages' });
-  expect(text).toContain('max_results (integer, 1 to 100, default 25)');
+  expect(text).toContain('max_results (integer, 0 to 100, default 25)');
   expect(text).not.toContain('get_message:');
   expect((await client.call('mail', { operation: 'help', verb: 'create_draft' })).isError).toBe(true);
 });

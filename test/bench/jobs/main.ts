@@ -2,9 +2,10 @@
  * Whole jobs on the sample company: a model's first guess at our tools, beside the peer's shortest path.
  * With `BENCH_TRANSCRIPT=1`, every call and answer goes to standard error.
  */
+import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
 import type { Sandbox } from '../../../sandbox/start.ts';
 import { EVERYTHING_ON } from '../../support/example-items.ts';
-import { callerFor } from '../caller.ts';
+import { type Args, type Caller, callerFor } from '../caller.ts';
 import { preparePeer } from '../peer.ts';
 import { GRAPH_LATENCY_MS } from '../real-mail.ts';
 import { type Cell, printTable, shown, verdict } from '../report.ts';
@@ -26,7 +27,14 @@ export type JobName = keyof typeof QUESTIONS;
 
 const JOBS = Object.entries(QUESTIONS) as [JobName, Question][];
 
-async function ourAttempts(sandbox: Sandbox): Promise<Attempt[]> {
+interface Run<Result> {
+  attempts: Result[];
+  toolListTokens: number;
+}
+
+const toolListTokensOf = async (caller: Caller): Promise<number> => countTokens(JSON.stringify(await caller.tools()));
+
+async function ourRun(sandbox: Sandbox): Promise<Run<Attempt>> {
   const caller = callerFor(`${sandbox.url}/mcp`, sandbox.tokens.owner['/mcp']);
   // The first call of a connection also learns its time zone.
   await caller.call('calendar', { operation: 'list_calendars' });
@@ -35,14 +43,16 @@ async function ourAttempts(sandbox: Sandbox): Promise<Attempt[]> {
   for (const [index, [name, question]] of JOBS.entries()) {
     attempts.push(await attempt(sandbox, caller, question, (...tools) => followGuess(name, index + 1, ...tools)));
   }
-  return attempts;
+  return { attempts, toolListTokens: await toolListTokensOf(caller) };
 }
 
 /** A transcript is the one result that is not JSON. */
 const parsed = (text: string): unknown => (text.startsWith('{') ? JSON.parse(text) : text);
 
+const withoutSelect = ({ select: _select, ...args }: Args): Args => args;
+
 /** A string is the reason why the peer cannot do the job. Graph's rate limits stay off for the peer. */
-async function peerAttempts(sandbox: Sandbox): Promise<(Attempt | string)[]> {
+async function peerRun(sandbox: Sandbox, change = (args: Args): Args => args): Promise<Run<Attempt | string>> {
   const peer = await preparePeer(sandbox, 'everything');
   const server = await peer.start();
   const caller = callerFor(`${server.url}/mcp`, peer.token);
@@ -50,21 +60,24 @@ async function peerAttempts(sandbox: Sandbox): Promise<(Attempt | string)[]> {
   const parsing =
     (call: typeof caller.call): Ask =>
     async (tool, args = {}) =>
-      parsed(await call(tool, args));
+      parsed(await call(tool, change(args)));
   const attempts: (Attempt | string)[] = [];
   for (const [name, question] of JOBS) {
     const path = PEER_PATHS[name];
     if (typeof path === 'string') attempts.push(path);
     else attempts.push(await attempt(sandbox, caller, question, (call) => path(parsing(call))));
   }
+  const toolListTokens = await toolListTokensOf(caller);
   await server.stop();
-  return attempts;
+  return { attempts, toolListTokens };
 }
 
 interface Outcome {
   question: Question;
   ours: Attempt;
   peers: Attempt | string;
+  /** The peer on the same path, with the fields that it returns by default. */
+  unselected: Attempt | string;
 }
 
 const figures = ({ calls, tokens, roundTrips }: Attempt): Cell[] => [calls, tokens, roundTrips];
@@ -74,15 +87,18 @@ function row({ question, ours, peers }: Outcome): Cell[] {
   return [question.asks, ours.failure ? '**no**' : 'yes', ...figures(ours), ...theirs];
 }
 
-function totals(outcomes: Outcome[]): Cell[][] {
+function totals(outcomes: Outcome[], toolLists: { ours: number; peers: number }): Cell[][] {
   const right = outcomes.filter(({ ours }) => !ours.failure);
   const share = (some: Outcome[], all = outcomes): string => `${some.length} of ${all.length}`;
-  const compared = right.flatMap(({ ours, peers }) => (typeof peers === 'string' ? [] : { ours, peers }));
-  const sum = (side: 'ours' | 'peers', field: 'calls' | 'tokens' | 'roundTrips'): number =>
+  const compared = right.flatMap(({ ours, peers, unselected }) =>
+    typeof peers === 'string' || typeof unselected === 'string' ? [] : { ours, peers, unselected },
+  );
+  const sum = (side: 'ours' | 'peers' | 'unselected', field: 'calls' | 'tokens' | 'roundTrips'): number =>
     compared.reduce((total, pair) => total + pair[side][field], 0);
   const both = (field: Parameters<typeof sum>[1]): string =>
     `${shown(sum('ours', field))} against ${shown(sum('peers', field))}`;
   const ratio = sum('peers', 'tokens') / sum('ours', 'tokens');
+  const withToolList = (side: 'ours' | 'peers'): number => sum(side, 'tokens') + compared.length * toolLists[side];
   const limited = outcomes.filter(({ question }) => question.withinTwoCalls);
   const withinTwo = limited.filter(({ ours }) => !ours.failure && ours.calls <= 2);
   const overLimit = outcomes.reduce((total, { ours }) => total + ours.overLimit, 0);
@@ -101,13 +117,25 @@ function totals(outcomes: Outcome[]): Cell[][] {
     ['Round trips in those', both('roundTrips'), ''],
     ['Tokens in those', both('tokens'), ''],
     ["The peer's tokens ÷ ours", ratio, verdict('10×', ratio >= 10)],
+    ['The same, if the peer is given no `select`', sum('unselected', 'tokens') / sum('ours', 'tokens'), ''],
+    ['Tokens in the tool lists', `${shown(toolLists.ours)} against ${shown(toolLists.peers)}`, ''],
+    [
+      "The peer's tokens ÷ ours, if each job also reads the tool list",
+      withToolList('peers') / withToolList('ours'),
+      '',
+    ],
   ];
 }
 
 export async function jobs(): Promise<void> {
-  const ours = await inSandbox(ourAttempts, EVERYTHING_ON);
-  const peers = await inSandbox(peerAttempts, EVERYTHING_ON);
-  const outcomes = JOBS.map(([, question], index) => ({ question, ours: ours[index], peers: peers[index] }) as Outcome);
+  const ours = await inSandbox(ourRun, EVERYTHING_ON);
+  const peers = await inSandbox(peerRun, EVERYTHING_ON);
+  const unselected = await inSandbox((sandbox) => peerRun(sandbox, withoutSelect), EVERYTHING_ON);
+  const outcomes = JOBS.map(([, question], index) => {
+    const [our, their, plain] = [ours, peers, unselected].map(({ attempts }) => attempts[index]);
+    return { question, ours: our, peers: their, unselected: plain } as Outcome;
+  });
+  const toolLists = { ours: ours.toolListTokens, peers: peers.toolListTokens };
   const head = ['Question', 'Right', 'Calls', 'Tokens', 'Round trips', "Peer's calls", 'Tokens', 'Round trips'];
   printTable(
     'Jobs, from model-written first guesses. Tokens are those of arguments and answers',
@@ -115,7 +143,7 @@ export async function jobs(): Promise<void> {
     outcomes.map(row),
   );
   console.log('\nA guess may hold several calls. They stop as soon as the answers hold the facts.');
-  printTable('All jobs', ['Measure', 'Result', 'Target'], totals(outcomes));
+  printTable('All jobs', ['Measure', 'Result', 'Target'], totals(outcomes, toolLists));
   for (const { question, ours, peers } of outcomes) {
     if (ours.failure) console.log(`- ${question.asks} ${ours.failure}`);
     if (typeof peers !== 'string' && peers.failure) console.log(`- The peer: ${question.asks} ${peers.failure}`);

@@ -129,3 +129,12 @@ export function failureFor(service: Service, reply: GraphResponse, retries: numb
 export function expiredGrant(service: Service): Failure {
   return new Failure('reconnect', `The ${service} access token has expired. ${RECONNECT}`);
 }
+
+/** Graph answers 404, not 403, for a mailbox that the user may not open, and no list would give a better id. */
+export function explainedForOtherMailbox(error: unknown): unknown {
+  if (!(error instanceof GraphFailure && error.graph.code === 'ErrorItemNotFound')) return error;
+  return new Failure(
+    'not_found',
+    'Outlook returned 404: that mailbox, or this part of it, is not shared with the user, or it does not hold the item. Its owner can share it in Outlook.',
+  );
+}

@@ -1,6 +1,7 @@
-import { invalidArguments } from '../../lib/errors.ts';
+import { Failure, invalidArguments } from '../../lib/errors.ts';
 import { type ItemIds, looksLikeReference, makeReference, openReference } from '../../lib/graph/references.ts';
 import type { AccountKey, AccountMemory } from '../../lib/storage/account-memory.ts';
+import type { ToolResult } from '../endpoint.ts';
 import type { Context } from './operation.ts';
 import type { Verb } from './verb.ts';
 
@@ -15,10 +16,10 @@ export interface References {
   /** Replaces the mail references that `expand` left for the operation's `fromMail`, whose lookups need Graph. */
   followMails(args: Collected, context: Context): Promise<Collected>;
   /**
-   * Stores the id parts of the references that this call made. If that fails, it returns a function that replaces those
-   * references in a text with Graph's ids.
+   * Runs the call, and then stores the id parts of the references that it made. A reference that could not be stored
+   * would not open later, so Graph's ids then take its place in the result or the error.
    */
-  keep(): Promise<((text: string) => string) | undefined>;
+  keptAfter(run: () => Promise<ToolResult>): Promise<ToolResult>;
 }
 
 const nounOf = (ids: ItemIds): string => (Object.keys(ids).at(-1) ?? '').replace(/Id$/, '');
@@ -90,6 +91,22 @@ export function callReferences(verb: Verb, memory: AccountMemory, account: Accou
     return entries.map(([key, id]) => (entries.length > 1 ? `${verb.nameOf(key)}=${id}` : id)).join(' ');
   }
 
+  const withGraphIds = (text: string): string =>
+    text.replace(/\b[a-z]\d{10,25}\b/g, (word) => {
+      const known = made.get(word);
+      return known ? spelledOut(known.ids) : word;
+    });
+
+  /** Answers whether the references that were made will open later. */
+  async function keep(): Promise<boolean> {
+    const parts = new Set([...made.values()].map(({ part }) => part));
+    if (parts.size === 0) return true;
+    return memory.rememberParts(account, [...parts]).then(
+      () => true,
+      () => false,
+    );
+  }
+
   return {
     open,
     expand,
@@ -99,18 +116,16 @@ export function callReferences(verb: Verb, memory: AccountMemory, account: Accou
       made.set(reference, { ids, part });
       return reference;
     },
-    async keep() {
-      if (made.size === 0) return undefined;
-      try {
-        await memory.rememberParts(account, [...new Set([...made.values()].map(({ part }) => part))]);
-        return undefined;
-      } catch {
-        return (text) =>
-          text.replace(/\b[a-z]\d{10,25}\b/g, (word) => {
-            const known = made.get(word);
-            return known ? spelledOut(known.ids) : word;
-          });
-      }
+    async keptAfter(run) {
+      const result = await run().catch(async (error: unknown) => {
+        if (!(await keep()) && error instanceof Failure) error.message = withGraphIds(error.message);
+        throw error;
+      });
+      if (await keep()) return result;
+      const content = result.content.map((block) =>
+        block.type === 'text' ? { ...block, text: withGraphIds(block.text) } : block,
+      );
+      return { ...result, content };
     },
   };
 }

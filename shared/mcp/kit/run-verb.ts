@@ -1,8 +1,6 @@
-import { ianaZone } from '../../lib/content/zones.ts';
-import { Failure } from '../../lib/errors.ts';
-import { createGraphClient } from '../../lib/graph/client.ts';
-import { type Cursor, decodeCursor, encodeCursor, withoutUserId, withUserId } from '../../lib/graph/cursor.ts';
-import { GraphFailure, type Service } from '../../lib/graph/errors.ts';
+import { createGraphClient, type GraphClient } from '../../lib/graph/client.ts';
+import { type Cursor, encodeCursor, withoutUserId, withUserId } from '../../lib/graph/cursor.ts';
+import { explainedForOtherMailbox } from '../../lib/graph/errors.ts';
 import { createPacer } from '../../lib/graph/pacing.ts';
 import type { RetryPolicy } from '../../lib/graph/retries.ts';
 import type { TokenSource } from '../../lib/graph/token-source.ts';
@@ -13,22 +11,16 @@ import type { Keys } from '../../lib/storage/keys.ts';
 import { isPersonalAccount } from '../../services/identity/login-host.ts';
 import type { ToolResult } from '../endpoint.ts';
 import type { CallState } from './audited-call.ts';
-import { FREE_BESIDE_CURSOR, requireSameList } from './cursor-arguments.ts';
+import { baseContext, type Defaults } from './base-context.ts';
+import { argumentsOf, requireSameList } from './cursor-arguments.ts';
 import { defaultZone, mailboxZone } from './mailbox-zone.ts';
-import type { BaseContext, Context } from './operation.ts';
-import { OUTPUTS, type Output, type Tier } from './output.ts';
-import { callReferences, type References } from './references.ts';
+import type { Context } from './operation.ts';
+import { callReferences } from './references.ts';
 import { toResult } from './results.ts';
 import type { Verb } from './verb.ts';
 import { screenFor } from './withholding.ts';
 
 type Collected = Record<string, unknown>;
-
-export interface Defaults {
-  output: Output;
-  /** Undefined when nobody has chosen one. An operation that calls Graph then uses the mailbox's own. */
-  timeZone?: string;
-}
 
 /** Everything that a surface has settled by the time an operation can run. */
 export interface CallSetup
@@ -45,77 +37,26 @@ export interface CallSetup
   ignoresArgumentsBesideCursor?: boolean;
   /** The address of the mailbox that a `mailbox` argument names, once the surface has allowed it. */
   openMailbox?(written: string, context: Context): Promise<string>;
+  /** Runs the work once no other call with the same checked arguments is running. */
+  inTurn?(args: Collected, work: () => Promise<ToolResult>): Promise<ToolResult>;
 }
 
-export function baseContext(
-  verb: Pick<Verb, 'name' | 'nameOf'>,
-  args: Collected,
-  defaults: Defaults,
-  state: CallState,
-): BaseContext {
-  const { remarks } = state;
-  return {
-    output: args.output ? OUTPUTS[args.output as Tier] : defaults.output,
-    timeZone: (typeof args.timeZone === 'string' && ianaZone(args.timeZone)) || (defaults.timeZone ?? 'UTC'),
-    toolName: verb.name,
-    nameOf: verb.nameOf,
-    note: (text) => remarks.notes.add(text),
-    countItems(shown) {
-      state.itemsShown = shown;
-    },
-    partial(reason) {
-      remarks.notes.add(reason);
-      remarks.partial = true;
-    },
+/** Makes the call's Graph clients, one for each mailbox that it opens. */
+function graphClients(setup: CallSetup, { deadline, stats, signal }: CallState): (mailbox: string) => GraphClient {
+  const { graphUrl: origin, retry, tokens, readOnly, account } = setup;
+  const personalAccount = isPersonalAccount(account);
+  const shared = {
+    origin,
+    tokens,
+    readOnly,
+    personalAccount,
+    retry,
+    deadline,
+    signal,
+    stats,
+    pacer: createPacer(account),
   };
-}
-
-/** Opens a cursor with whichever of the bindings it was made for. */
-export async function openCursor<Owner>(
-  keys: Keys,
-  text: string,
-  service: Service,
-  bindings: [binding: string, owner: Owner][],
-): Promise<[Cursor, Owner]> {
-  const refusal = `Invalid cursor for ${service}: pass the nextCursor from a previous page of the same tool`;
-  for (const [binding, owner] of bindings) {
-    const cursor = await decodeCursor(keys, binding, text);
-    if (cursor === 'expired')
-      throw new Failure('invalid_cursor', `${refusal}. This one expired after 24 hours; start again.`);
-    if (cursor !== 'invalid') return [cursor, owner];
-  }
-  throw new Failure('invalid_cursor', refusal);
-}
-
-/** A cursor repeats its first call's arguments, apart from those that only shape the page. */
-function argumentsOf(sent: Collected, cursor: Cursor | undefined): Collected {
-  if (!cursor) return sent;
-  const free = Object.entries(sent).filter(([key, value]) => FREE_BESIDE_CURSOR.includes(key) && value !== undefined);
-  return { ...cursor.args, ...Object.fromEntries(free) };
-}
-
-/** A reference that could not be stored would not open later, so Graph's ids then take its place. */
-async function withKeptReferences(references: References, run: () => Promise<ToolResult>): Promise<ToolResult> {
-  const result = await run().catch(async (error: unknown) => {
-    const spellOut = await references.keep();
-    if (spellOut && error instanceof Failure) error.message = spellOut(error.message);
-    throw error;
-  });
-  const spellOut = await references.keep();
-  if (!spellOut) return result;
-  const content = result.content.map((block) =>
-    block.type === 'text' ? { ...block, text: spellOut(block.text) } : block,
-  );
-  return { ...result, content };
-}
-
-/** Graph answers 404, not 403, for a mailbox that the user may not open, and no list would give a better id. */
-function explainedForOtherMailbox(error: unknown): unknown {
-  if (!(error instanceof GraphFailure && error.graph.code === 'ErrorItemNotFound')) return error;
-  return new Failure(
-    'not_found',
-    'Outlook returned 404: that mailbox, or this part of it, is not shared with the user, or it does not hold the item. Its owner can share it in Outlook.',
-  );
+  return (mailbox) => createGraphClient({ ...shared, mailbox: mailbox.toLowerCase() });
 }
 
 export async function runVerb(
@@ -125,7 +66,7 @@ export async function runVerb(
   setup: CallSetup,
   state: CallState,
 ): Promise<ToolResult> {
-  const { keys, graphUrl: origin, retry, tokens, readOnly, account, memory } = setup;
+  const { keys, account, memory, inTurn = (_args, work) => work() } = setup;
   const { cursor: _cursor, account: _account, ...sent } = collected;
   state.account = account;
   const references = callReferences(verb, memory, account);
@@ -133,25 +74,8 @@ export async function runVerb(
   const expanded = await references.expand(given);
   if (cursor && !setup.ignoresArgumentsBesideCursor) requireSameList(verb, expanded, await references.expand(sent));
   const args = verb.check(expanded);
-  const { deadline, stats, signal } = state;
-  const personalAccount = isPersonalAccount(account);
-  const pacer = createPacer(account);
   const screen = await screenFor(setup.policy.withhold);
-  const graphFor = (mailbox: string): Context['graph'] =>
-    screen.around(
-      createGraphClient({
-        origin,
-        tokens,
-        readOnly,
-        personalAccount,
-        retry,
-        deadline,
-        signal,
-        stats,
-        pacer,
-        mailbox: mailbox.toLowerCase(),
-      }),
-    );
+  const graphFor = graphClients(setup, state);
 
   const context: Context = {
     ...baseContext(verb, args, setup, state),
@@ -164,24 +88,22 @@ export async function runVerb(
     reference: references.make,
     openReference: references.open,
     mailboxZone: once(() => mailboxZone(context, memory)),
-    graph: graphFor(account.upn),
+    graph: screen.around(graphFor(account.upn)),
     mailbox: '/me',
     resume: cursor && withUserId(cursor.position, account.userId),
     cursorFor: (position) =>
       encodeCursor(keys, setup.cursorBinding, { args: given, position: withoutUserId(position, account.userId) }),
   };
-  const zone = args.timeZone || setup.timeZone ? undefined : await defaultZone(context, memory, !readOnly);
-  if (zone) context.timeZone = zone.timeZone;
-  const remarksAtStart = zone?.moved && structuredClone(state.remarks);
-  if (typeof args.mailbox === 'string' && setup.openMailbox) {
-    const address = await setup.openMailbox(args.mailbox, context);
-    Object.assign(context, { mailbox: path`/users/${address}`, graph: graphFor(address) });
-    context.note(`This is from the mailbox of ${address}. Pass the same mailbox with any of these ids.`);
-  }
-  if (cursor && given.output === 'raw' && cursor.args.output !== 'raw') {
-    context.note('A cursor keeps the fields of its first page. Start again with output raw for every field.');
-  }
-  const result = withKeptReferences(references, async () => {
+
+  async function run(): Promise<ToolResult> {
+    if (typeof args.mailbox === 'string' && setup.openMailbox) {
+      const address = await setup.openMailbox(args.mailbox, context);
+      Object.assign(context, { mailbox: path`/users/${address}`, graph: screen.around(graphFor(address)) });
+      context.note(`This is from the mailbox of ${address}. Pass the same mailbox with any of these ids.`);
+    }
+    if (cursor && given.output === 'raw' && cursor.args.output !== 'raw') {
+      context.note('A cursor keeps the fields of its first page. Start again with output raw for every field.');
+    }
     const answer = await references
       .followMails(args, context)
       .then((followed) => verb.operation.run(followed, context))
@@ -191,7 +113,12 @@ export async function runVerb(
     const withheld = screen.note();
     if (withheld) context.note(withheld);
     return toResult(answer, context.output, state.remarks);
-  });
+  }
+
+  const zone = args.timeZone || setup.timeZone ? undefined : await defaultZone(context, memory, !setup.readOnly);
+  if (zone) context.timeZone = zone.timeZone;
+  const remarksAtStart = zone?.moved && structuredClone(state.remarks);
+  const result = inTurn(args, () => references.keptAfter(run));
   const [movedTo] = zone?.moved ? await Promise.all([zone.moved, result.catch(() => {})]) : [];
   if (!movedTo) return result;
   // The read began in a zone that the mailbox has left, so it is made again.

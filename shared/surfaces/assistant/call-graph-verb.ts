@@ -6,11 +6,12 @@ import { personalAccountLacks } from '../../lib/graph/request-rules.ts';
 import { covers, SCOPES, type Scope } from '../../lib/graph/scopes.ts';
 import type { ToolResult } from '../../mcp/endpoint.ts';
 import type { CallState } from '../../mcp/kit/audited-call.ts';
+import { openCursor } from '../../mcp/kit/cursor-arguments.ts';
 import { someNames } from '../../mcp/kit/gather.ts';
 import type { Context } from '../../mcp/kit/operation.ts';
 import { OUTPUTS } from '../../mcp/kit/output.ts';
 import type { Ask } from '../../mcp/kit/questions.ts';
-import { type CallSetup, openCursor, runVerb } from '../../mcp/kit/run-verb.ts';
+import { type CallSetup, runVerb } from '../../mcp/kit/run-verb.ts';
 import type { Verb } from '../../mcp/kit/verb.ts';
 import { resolvePerson } from '../../operations/people/resolve-person.ts';
 import { isPersonalAccount } from '../../services/identity/login-host.ts';
@@ -56,11 +57,25 @@ function personalRefusal({ identity }: Account, scope: Scope): Failure | undefin
   return personalAccountLacks(isTeamsScope(scope) ? 'Teams data' : `the permission ${scope}`);
 }
 
-async function setupFor(
-  { runtime, verb, ask }: GraphCall,
-  account: ReadyAccount,
-  cursorBinding: string,
-): Promise<CallSetup> {
+const oneAtATime = pLimit(1);
+
+/**
+ * Makes identical writes take turns. A write first looks for the result of an earlier try, and would miss one that is
+ * still running.
+ */
+function writeTurns({ runtime, verb, state }: GraphCall, { identity }: ReadyAccount): CallSetup['inTurn'] {
+  return (args, write) => {
+    if (!runtime.inTurn) return oneAtATime(write);
+    // Only 4 hex digits are stored, so the lock's name reveals nothing about the write. If two different writes get the
+    // same digits, one merely waits for the other.
+    const digits = hash('sha256', JSON.stringify([verb.name, args])).slice(0, 4);
+    return runtime.inTurn(`${identity.userId} write ${digits}`, state.deadline, write);
+  };
+}
+
+async function setupFor(call: GraphCall, account: ReadyAccount, cursorBinding: string): Promise<CallSetup> {
+  const { runtime, verb, ask } = call;
+
   function lacks(scope: Scope): string | undefined {
     const refusal = scopeRefusal(runtime, scope) ?? personalRefusal(account, scope);
     if (refusal || covers(account.scopes, scope)) return refusal?.message;
@@ -99,30 +114,8 @@ async function setupFor(
     tokens: runtime.accounts.tokens(account),
     readOnly: verb.operation.hints.readOnly || account.shared || !policy.writes,
     confirm: (message) => confirm(ask, message),
+    inTurn: verb.operation.hints.readOnly ? undefined : writeTurns(call, account),
   };
-}
-
-const oneAtATime = pLimit(1);
-
-/**
- * Makes identical writes take turns. A write first looks for the result of an earlier try, and would miss one that is
- * still running.
- */
-function writeInTurn(
-  { runtime, verb, collected, state }: GraphCall,
-  { identity }: ReadyAccount,
-  write: () => Promise<ToolResult>,
-): Promise<ToolResult> {
-  if (!runtime.inTurn) return oneAtATime(write);
-  // References are not resolved yet, so two calls may name one item differently. Calls with a reference therefore share
-  // one lock for each operation.
-  const { account: _account, ...args } = Object.values(collected).some(looksLikeReference)
-    ? { account: '' }
-    : verb.check(collected);
-  // Only 4 hex digits are stored, so the lock's name reveals nothing about the write. If two different writes get the
-  // same digits, one merely waits for the other.
-  const digits = hash('sha256', JSON.stringify([verb.name, args])).slice(0, 4);
-  return runtime.inTurn(`${identity.userId} write ${digits}`, state.deadline, write);
 }
 
 /** Settles which account a call is for, and runs it there. */
@@ -153,12 +146,10 @@ export async function callGraphVerb(call: GraphCall): Promise<ToolResult> {
   const impossible = operation.scopes.map((scope) => personalRefusal(chosen, scope)).find(Boolean);
   if (impossible) throw impossible;
 
-  function runOn(account: ReadyAccount): Promise<ToolResult> {
+  async function runOn(account: ReadyAccount): Promise<ToolResult> {
     state.remarks.account = accountName(account);
     state.connection = { id: account.id, instance: account.shared ? account.label : undefined };
-    const run = async (): Promise<ToolResult> =>
-      runVerb(verb, collected, cursor, await setupFor(call, account, bindingOf(account)), state);
-    return operation.hints.readOnly ? run() : writeInTurn(call, account, run);
+    return runVerb(verb, collected, cursor, await setupFor(call, account, bindingOf(account)), state);
   }
 
   const account = await readyAccount(runtime, chosen, operation.scopes, ask).catch(async (error: unknown) => {

@@ -1,10 +1,10 @@
 import { Failure } from '../../lib/errors.ts';
 import type { Endpoint, ToolCall, ToolResult } from '../../mcp/endpoint.ts';
 import { auditedCall, type CallState } from '../../mcp/kit/audited-call.ts';
+import { baseContext } from '../../mcp/kit/base-context.ts';
 import { OUTPUTS } from '../../mcp/kit/output.ts';
 import { createAsk } from '../../mcp/kit/questions.ts';
 import { toResult } from '../../mcp/kit/results.ts';
-import { baseContext } from '../../mcp/kit/run-verb.ts';
 import type { Verb } from '../../mcp/kit/verb.ts';
 import { withAppViews } from './app-view/resources.ts';
 import { callGraphVerb } from './call-graph-verb.ts';

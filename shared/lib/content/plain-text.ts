@@ -17,6 +17,8 @@ export interface Readable {
 export interface TextStart extends Readable {
   /** The body goes on after this text. */
   hasMore: boolean;
+  /** The words that the body opens with, if they are a link to a home page, as a firm's name above its mail is. */
+  masthead?: string;
 }
 
 const PIECE_LENGTH = 32_000;

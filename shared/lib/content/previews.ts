@@ -12,16 +12,17 @@ const GRAPH_PREVIEW_LENGTH = 255;
 const ROOM_FOR_GREETING = 150;
 // The sender's words are looked for this far into a body, as when they stand below a long quote.
 const MAX_SEARCHED_LENGTH = 50_000;
+const MAX_MASTHEAD_LENGTH = 30;
 
 /** Reads ever longer starts of the body until `pick` has its result. */
 function* readUntil(
   read: TextStartReader,
   firstLength: number,
-  pick: (text: string) => { text: string; isKnown: boolean },
+  pick: (text: string, masthead: string | undefined) => { text: string; isKnown: boolean },
 ): Steps<Readable> {
   for (let length = firstLength; ; length *= 4) {
-    const { text, hiddenRemoved, hasMore } = yield* read(length);
-    const picked = pick(cut(text, Math.max(firstLength, MAX_SEARCHED_LENGTH)));
+    const { text, hiddenRemoved, hasMore, masthead } = yield* read(length);
+    const picked = pick(cut(text, Math.max(firstLength, MAX_SEARCHED_LENGTH)), masthead);
     if (picked.isKnown || !hasMore || length >= MAX_SEARCHED_LENGTH) return { text: picked.text, hiddenRemoved };
     yield;
   }
@@ -30,10 +31,16 @@ function* readUntil(
 // The pattern passes over single spaces, because replacing each with itself is slow.
 const flat = (text: string): string => text.replace(/\s{2,}|[^\S ]/g, ' ').trim();
 
+/** The text without a first line that only names the firm. An address on that line is the sender's point. */
+function belowMasthead(text: string, masthead: string | undefined): string {
+  const isName = masthead && masthead.length <= MAX_MASTHEAD_LENGTH && !/\w\.\w/.test(masthead);
+  return isName && text.startsWith(`${masthead}\n`) ? text.slice(masthead.length + 1) : text;
+}
+
 /** One line that starts with the sender's point. A forward without a comment gives the point of what it forwards. */
 export function preview(read: TextStartReader, maxLength: number): Steps<Readable> {
-  return readUntil(read, maxLength + ROOM_FOR_GREETING, (excerpt) => {
-    const { lines, quotedLines, isComplete } = ownWords(excerpt);
+  return readUntil(read, maxLength + ROOM_FOR_GREETING, (excerpt, masthead) => {
+    const { lines, quotedLines, isComplete } = ownWords(belowMasthead(excerpt, masthead));
     const point = flat((lines.length > 0 ? lines : quotedLines).join(' '));
     const text = point || flat(outsideJoinBlock(excerpt.split(/\r?\n/)).join(' '));
     const isFull = point.length > maxLength;

@@ -26,6 +26,11 @@ describe('a preview', () => {
     ['Harbour Supplies\nHi bo,\nYour order has shipped.', 'Your order has shipped.'],
     ['Agenda: the crane.\n________\nMicrosoft Teams Need help?\nJoin the meeting now', 'Agenda: the crane.'],
     ['Thanks!\nAnn', 'Thanks!'],
+    ['We sail at six\n-- \nwww.yard.example', 'We sail at six'],
+    ['This should go in the log\n\nAnn Lee\nBuyer\nPhone: +45 12 34 56 78', 'This should go in the log'],
+    ['For the keys you can call\nAnn Lee\n+45 12 34 56 78', 'For the keys you can call Ann Lee +45 12 34 56 78'],
+    ['It is approved.\nThank you for your patience,', 'It is approved.'],
+    ['Dears：\n房间已订。', '房间已订。'],
     ['Hello', 'Hello'],
     ['Morning shift is cancelled, sorry.', 'Morning shift is cancelled, sorry.'],
     ['No,\nnot on Friday.', 'No, not on Friday.'],
@@ -41,6 +46,16 @@ describe('a preview', () => {
   it('ends in an ellipsis within its length, and has no link targets', async () => {
     const body = html(`<h1><a href="https://a.example/long">News</a></h1>${FILLER}`);
     expect(await previewOf(quiet, body, 20)).toBe('News The yard has m…');
+  });
+
+  it.each([
+    ['<p><a href="https://yard.example/">The Yard</a><h1>Your trial has ended</h1>', 'Your trial has ended'],
+    ['<p><a href="https://yard.example/">The Yard</a> has moved.<p>Note it.', 'The Yard has moved. Note it.'],
+    ['<p><a href="https://yard.example/plan">The plan</a><p>Read it.', 'The plan Read it.'],
+    ['<p><a href="https://yard.example/">yard.example</a><p>Try them.', 'yard.example Try them.'],
+    ['<p><a href="https://yard.example/">The Yard</a><p>Regards', 'The Yard Regards'],
+  ])("leaves out only a firm's name above the mail: %s", async (content, point) => {
+    expect(await previewOf(quiet, html(content))).toBe(point);
   });
 
   it('finds the point below a long quote', async () => {

@@ -71,9 +71,9 @@ it.each([
   [
     adaptive(
       { type: 'Input.ChoiceSet', label: 'Day', choices: [{ title: 'Friday', value: '5' }] },
-      { type: 'ActionSet', actions: [{ title: 'Open', url: 'https://x.example' }] },
+      { type: 'ActionSet', actions: [{ type: 'Action.OpenUrl', title: 'Open', url: 'https://x.example' }] },
     ),
-    '[card]\n[input: Day]\nFriday: 5\n[button: Open] (https://x.example)',
+    '[card]\n[input: Day; choices: Friday]\n[button: Open] (https://x.example)',
   ],
   [
     card('hero', { title: 'Gale', text: '<b>West</b> 8', buttons: [{ title: 'Map', value: 'https://x.example' }] }),
@@ -105,12 +105,49 @@ it.each([
   [
     adaptive({
       type: 'ActionSet',
-      actions: [{ title: 'More', card: { body: [{ inlines: [{ text: '9', strikethrough: true }, ' 8'] }] } }],
+      actions: [
+        {
+          type: 'Action.ShowCard',
+          title: 'More',
+          card: { body: [{ type: 'RichTextBlock', inlines: [{ text: '9', strikethrough: true }, ' 8'] }] },
+        },
+      ],
     }),
     '[card]\n[button: More, which opens:]\n~~9~~ 8',
   ],
+  [
+    adaptive({
+      type: 'Input.ChoiceSet',
+      label: 'Lunch',
+      value: '1,3',
+      choices: ['Fish', 'Soup', 'Pie'].map((title, index) => ({ title, value: String(index + 1) })),
+    }),
+    '[card]\n[input: Lunch: Fish | Pie; choices: Fish | Soup | Pie]',
+  ],
+  [
+    adaptive({ type: 'ColumnSet', columns: [{ items: [block('Total')] }, {}, { items: [block('9'), block('EUR')] }] }),
+    '[card]\nTotal | 9 / EUR',
+  ],
+  [
+    adaptive(
+      { type: 'Globe', text: 'CANARY', fallback: { type: 'Map', fallback: block('Oslo') } },
+      { type: 'Container', items: [block('CANARY'), { type: 'Globe' }], fallback: block('Bergen') },
+      { type: 'Globe', fallback: 'drop' },
+      { type: 'Globe', text: 'CANARY' },
+    ),
+    '[card]\nOslo\nBergen\n[a part of an unknown kind]',
+  ],
+  [
+    adaptive(
+      { ...block('Seen'), title: 'CANARY', items: [block('CANARY')], fallback: block('CANARY') },
+      { type: 'Action.ShowCard', title: 'More', isEnabled: false, card: { body: [block('CANARY')] } },
+      { type: 'Input.Text', inlineAction: { type: 'Action.Submit', title: 'Reply' } },
+    ),
+    '[card]\nSeen\n[disabled button: More]\n[input]\n[button: Reply]',
+  ],
+  [adaptive({ type: 'Image', url: 'https://x.example/a.png' }), '[card]\n[image]'],
   [event('teamArchived', { initiator: { user: { id: 'u3', displayName: null } } }), '[Team archived]'],
-  [card('receipt', { items: [{ title: 'Rope', price: '9' }], total: '9' }), '[card]\ntotal: 9\nRope: 9'],
+  [card('receipt', { items: [{ title: 'Rope', price: '9' }], total: '9' }), '[card]\nRope: 9\ntotal: 9'],
   [card('announcement', { title: 'Afloat' }), '[announcement]\nAfloat'],
   [card('codesnippet', { name: 'limits', language: 'JSON' }), '[code snippet: limits JSON]'],
   [card('audio', {}), '[voice message]'],
@@ -160,7 +197,7 @@ it('says where a card is nested too deeply', () => {
 
 it('leaves a mark for any attachment or event, whatever its JSON', () => {
   const key = fc.constantFrom(
-    ...'type text title value body items cells inlines actions card facts targets data members initiator user messageSender originalMessageContent originalSentDateTime toString'.split(
+    ...'type text title value fallback columns choices selectAction body items cells inlines actions card facts targets data members initiator user messageSender originalMessageContent originalSentDateTime toString'.split(
       ' ',
     ),
   );
@@ -169,7 +206,16 @@ it('leaves a mark for any attachment or event, whatever its JSON', () => {
     value: fc.oneof(
       { maxDepth: 4 },
       fc.jsonValue({ maxDepth: 1 }),
-      fc.constantFrom('AdaptiveCard', 'Image', 'Input.Text', 'Chart.Pie', '+275760-09-13'),
+      fc.constantFrom(
+        'AdaptiveCard',
+        'ColumnSet',
+        'Container',
+        'Input.ChoiceSet',
+        'Image',
+        'Input.Text',
+        'Chart.Pie',
+        '+275760-09-13',
+      ),
       tie('node'),
       fc.array(tie('node'), { maxLength: 3 }),
     ),

@@ -1,6 +1,7 @@
 import type { ChatAttachment } from '../chat-message.ts';
 import { shortTime } from '../time.ts';
-import { type CardReader, cardLines } from './cards.ts';
+import type { CardReader } from './card-parts.ts';
+import { cardLines } from './cards.ts';
 import { identityIn, parsed, textOf } from './json.ts';
 
 const present = (...parts: (string | null | undefined)[]): string => parts.filter(Boolean).join(' ');
@@ -51,6 +52,8 @@ export function attachmentText({ contentType, content, contentUrl, name }: ChatA
       );
       return `[${heading}]${quoted(reader.html(textOf(details.originalMessageContent)))}`;
     }
+    case 'adaptive':
+      return [linked('card'), ...cardLines({ ...details, type: 'AdaptiveCard' }, reader)].join('\n');
     default:
       return [linked(labelOf(kind, contentType ?? '')), ...cardLines(details, reader)].join('\n');
   }

@@ -122,6 +122,7 @@ function* convert(source: HtmlSource, options: HtmlOptions): Steps<TextStart> {
     text: text || (renderer.hasPicture ? '[image]' : ''),
     hiddenRemoved: hiddenRemoved || renderer.hiddenRemoved,
     hasMore,
+    masthead: renderer.masthead,
   };
 }
 

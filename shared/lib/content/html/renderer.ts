@@ -1,4 +1,5 @@
 import { linkSuffix } from '../link-text.ts';
+import { unwrapSafeLink } from '../safe-links.ts';
 import { cut } from '../tokens.ts';
 import { type Appearance, showsText } from './appearance.ts';
 import { BLOCKS, type Element, names } from './element.ts';
@@ -26,12 +27,15 @@ const STRUCK = names('s strike del');
 // A picture's description is not visible, so it is cut too short to carry a hidden message.
 const MAX_ALT_LENGTH = 80;
 const MAX_LABEL_LENGTH = 2000;
+const HOME_PAGE = /^https?:\/\/[^/?#]+\/?(?:\?utm_[^#]*)?$/i;
 
 /** Writes elements as compact text: tables, lists, quotes, pictures and the targets of links. */
 export class Renderer {
   readonly lines = new Lines();
   hiddenRemoved = false;
   hasPicture = false;
+  /** The label of a link to a home page that comes before any other text. */
+  masthead: string | undefined;
   /** Leaves out pictures, the targets of links and the marks of headings. */
   readonly #wordsOnly: boolean;
   /** The start of the text of the link that is open. */
@@ -63,14 +67,15 @@ export class Renderer {
   }
 
   #link({ attributes }: Element): (() => void) | undefined {
-    if (this.#wordsOnly) return undefined;
     const { lines } = this;
     const startedAt = lines.length;
+    if (this.#wordsOnly && startedAt > 0) return undefined;
     const address = attributes.get('href')?.slice(0, MAX_LABEL_LENGTH * 4) ?? '';
     this.#label = '';
     return () => {
+      if (startedAt === 0 && HOME_PAGE.test(unwrapSafeLink(address))) this.masthead = this.#label.trim();
       const wrapsSameLink = this.#lastLink.address === address && this.#lastLink.endedAt > startedAt;
-      if (lines.length === startedAt || wrapsSameLink) return;
+      if (this.#wordsOnly || lines.length === startedAt || wrapsSameLink) return;
       lines.append(linkSuffix(this.#label.trim() || 'picture', address));
       this.#lastLink = { address, endedAt: lines.length };
     };

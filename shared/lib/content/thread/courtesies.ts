@@ -1,11 +1,11 @@
 /** The lines around a message's point: greetings, banners, sign-offs and disclaimers. */
 
 const HELLO =
-  'hi|hello|hey|hiya|dear|greetings|(?:good )?(?:morning|afternoon|evening)|good day|hallo|liebe[rs]?|sehr geehrte[rs]?|guten (?:tag|morgen|abend)|moin|hej(?:sa)?|hei|kære|kjære|bonjour|bonsoir|salut|ch[eè]re?s?|hola|estimad[oa]s?|buen[oa]s (?:días|tardes)|olá|oi|prezad[oa]s?|bom dia|boa tarde|ciao|buongiorno|gentile|beste|hoi|geachte|dzień dobry|cześć|здравствуйте|привет|добрый день';
-const OPENS_WITH_HELLO = new RegExp(`^(?:${HELLO})(?=[\\s,!.:]|$)`, 'i');
+  'hi|hello|hey|hiya|dears?|greetings|(?:good )?(?:morning|afternoon|evening)|good day|hallo|liebe[rs]?|sehr geehrte[rs]?|guten (?:tag|morgen|abend)|moin|hej(?:sa)?|hei|kære|kjære|bonjour|bonsoir|salut|ch[eè]re?s?|hola|estimad[oa]s?|buen[oa]s (?:días|tardes)|olá|oi|prezad[oa]s?|bom dia|boa tarde|ciao|buongiorno|gentile|beste|hoi|geachte|dzień dobry|cześć|здравствуйте|привет|добрый день';
+const OPENS_WITH_HELLO = new RegExp(`^(?:${HELLO})(?=[\\s,!.:，：]|$)`, 'i');
 // Names start with a capital, which tells "Hi Bo," from "Morning shift is cancelled,".
 const ADDRESSEE = String.raw`(?:(?:Mrs?|Ms|Dr|Prof)\.|[A-ZÀ-ÞĀ-žА-Я][^\s,!.:?]*|all|both|everyone|everybody|team|there|folks|guys|again|colleagues|customer|sirs?|madam|and|or|&|und|og|et|y|alle|zusammen|à tous|van|de|von)`;
-const AFTER_HELLO = new RegExp(String.raw`^(?:,? ${ADDRESSEE}(?=[\s,!.:]|$)){0,5}\s*(?:[,!.:]+\s*|[-–—]\s+|$)`);
+const AFTER_HELLO = new RegExp(String.raw`^(?:,? ${ADDRESSEE}(?=[\s,!.:]|$)){0,5}\s*(?:[,!.:，：]+\s*|[-–—]\s+|$)`);
 const COMMA_THEN_NAME = new RegExp(`^, ${ADDRESSEE}(?: ${ADDRESSEE})?[,!.]?$`);
 const NAME_ALONE = new RegExp(`^${ADDRESSEE}(?:,? ${ADDRESSEE}){0,2},$|^.{1,12}(?:様|さん|您好|你好)[、，,：:]?$`);
 const NOT_A_NAME = /^(?:yes|no|ok|okay|sure|sorry|thanks|agreed|approved|done|great)\b/i;
@@ -14,7 +14,7 @@ const PLEASANTRY =
 const BANNER =
   /^\W*(?:(?:caution|warning|external)\b.{0,60}(?:outside|external)|external(?: e-?mail| sender)?\W*$|this (?:e-?mail|message) (?:originated|came|was sent) from outside|(?:you|some people who received this message) don['’]t often get e-?mail from|(?:(?:having )?trouble viewing.{0,30})?view (?:this |it )?(?:e-?mail |message )?(?:in|as a) (?:your |a )?(?:browser|web ?page)\W*$)/i;
 const SIGN_OFF =
-  /^(?:--|(?:(?:many )?thanks(?: and| &|,) )?(?:with )?(?:(?:best|kind(?:est)?|warm(?:est)?) )?regards|best(?: wishes)?|all the best|(?:many )?thanks(?: again| in advance)?|thank you|cheers|br|(?:yours )?(?:sincerely|faithfully)|(?:mit )?(?:freundlichen?|viele|beste|liebe) grü(?:ß|ss)en?|gruß|(?:bien )?cordialement|saludos(?: cordiales)?|un saludo|atentamente|atenciosamente|cordiali saluti|(?:med )?(?:venlig|vennlig) hilsen|mvh|(?:med )?vänliga hälsningar|(?:met )?vriendelijke groet(?:en)?|pozdrawiam|с уважением)[,.!]?$/i;
+  /^(?:--|(?:(?:many )?thanks(?: and| &|,) )?(?:with )?(?:(?:best|kind(?:est)?|warm(?:est)?) )?regards|best(?: wishes)?|all the best|(?:many )?thanks(?: again| in advance)?|thank you|thank(?:s| you) for your \w+,|cheers|br|(?:yours )?(?:sincerely|faithfully)|(?:mit )?(?:freundlichen?|viele|beste|liebe) grü(?:ß|ss)en?|gruß|(?:bien )?cordialement|saludos(?: cordiales)?|un saludo|atentamente|atenciosamente|cordiali saluti|(?:med )?(?:venlig|vennlig) hilsen|mvh|(?:med )?vänliga hälsningar|(?:met )?vriendelijke groet(?:en)?|pozdrawiam|с уважением)[,.!]?$/i;
 const SENT_FROM =
   /^(?:sent from (?:my|outlook|mail for) |get outlook for |von meinem .{1,20} gesendet|envoyé de mon |sendt fra min )/i;
 const DISCLAIMER =

@@ -20,10 +20,12 @@ export interface OwnWords {
 
 // Plain-text mail spells out its pictures and the targets of its links.
 const DECORATION =
-  /\[(?:image|cid|logo|https?)\b[^\]\n]{0,300}\]|(?<=\S) ?<(?:https?|mailto):[^\s<>]{1,2000}>|^[-_=*~. ]{3,}$/gi;
+  /\[(?:image|cid|logo|https?)\b[^\]\n]{0,300}\]|(?<=\S) ?<(?:https?|mailto):[^\s<>]{1,2000}>|^(?!-- $)[-_=*~. ]{3,}$/gi;
 const NAME = /^-? ?[A-ZÀ-Þ][a-zß-ž'’-]+(?: [A-ZÀ-Þ][A-Za-zß-ž'’.-]*){0,2}$/;
 const CONTACT = /\+\d[\d ()-]{7}|\b(?:tel|phone|mobile?|[tmp])[.:] ?[\d(+]|\w@[\w-]+\.\w|www\./i;
 const POSTSCRIPT = /^p\.? ?s\b/i;
+// After these words, a name and a number are the message itself.
+const LEADS_TO_NAME = /(?:[:,]|\b(?:call|contact|ask|is|are|to|for|with|from|of|by|at|and|details|number|address))$/i;
 const MAX_NAME_LINE_LENGTH = 60;
 const CONTACT_LINES = 4;
 const LETTERHEAD_LINES = 2;
@@ -49,9 +51,12 @@ function startsSignature(lines: string[], index: number): boolean {
   // The sender's own sentence may mention a confidential attachment, so a line with "I" or "can you" is not a
   // disclaimer.
   if (isDisclaimer(line) && !/\b(?:I|[Cc](?:an|ould) you)\b/.test(line)) return true;
-  if (line.length > MAX_NAME_LINE_LENGTH || !NAME.test(line) || !/[.?!]$/.test(lines[index - 1] ?? '')) return false;
+  if (index === 0 || line.length > MAX_NAME_LINE_LENGTH || !NAME.test(line)) return false;
+  const previous = lines[index - 1] ?? '';
   const following = lines.slice(index + 1, index + 1 + CONTACT_LINES);
-  return !next || following.some((each) => each.length < 2 * MAX_NAME_LINE_LENGTH && CONTACT.test(each));
+  const hasContact = following.some((each) => each.length < 2 * MAX_NAME_LINE_LENGTH && CONTACT.test(each));
+  if (/[.?!]$/.test(previous)) return !next || hasContact;
+  return hasContact && line.includes(' ') && /(?: [a-z]+){3}$/.test(previous) && !LEADS_TO_NAME.test(previous);
 }
 
 function trimmed(written: string[]): { lines: string[]; isSigned: boolean } {

@@ -4,6 +4,7 @@ import { path, withQuery } from '../../lib/graph/urls.ts';
 import { type Context, defineOperation, READS_GRAPH } from '../../mcp/kit/operation.ts';
 import { text } from '../../mcp/kit/parameters.ts';
 import { entryText, oneLine, QUOTE_LEGEND } from '../../mcp/kit/text.ts';
+import { findAttachment } from '../../operations/common/attachment-content.ts';
 import { itemById } from '../../operations/files/drive-item.ts';
 import { openLink } from '../../operations/jobs/open-link/open-link.ts';
 import { entriesOf } from '../../operations/jobs/report.ts';
@@ -20,7 +21,7 @@ interface Citation {
 }
 
 async function citationOf(context: Context, ids: ItemIds): Promise<Citation> {
-  const { driveId, fileId, chatId, teamId = '', channelId, rootId, messageId = '', eventId } = ids;
+  const { driveId, fileId, chatId, teamId = '', channelId, rootId, messageId = '', eventId, attachmentId } = ids;
   if (driveId && fileId) {
     const { name, webUrl } = await itemById(context, { driveId, fileId });
     return { source: 'files', title: name, url: webUrl };
@@ -31,10 +32,11 @@ async function citationOf(context: Context, ids: ItemIds): Promise<Citation> {
     return { source: 'teams', title, url: messageLink(context, place, { id: messageId, replyToId: rootId }) };
   }
   const item = eventId ? path`/me/events/${eventId}` : path`/me/messages/${messageId}`;
-  const { subject, webLink } = await context.graph.get<{ subject?: string; webLink?: string }>(
-    withQuery(item, { $select: 'id,subject,webLink' }),
-  );
-  return { source: eventId ? 'calendar' : 'mail', title: subject, url: webLink };
+  const [{ subject, webLink }, file] = await Promise.all([
+    context.graph.get<{ subject?: string; webLink?: string }>(withQuery(item, { $select: 'id,subject,webLink' })),
+    attachmentId ? findAttachment(context, item, attachmentId) : undefined,
+  ]);
+  return { source: eventId ? 'calendar' : 'mail', title: file?.attachment.name ?? subject, url: webLink };
 }
 
 export const fetchTool = defineOperation({

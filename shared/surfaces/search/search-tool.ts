@@ -13,7 +13,7 @@ const MAX_RESULTS = 25;
 /** The finding, and the attachments that it names, which are cited by their mail's link. */
 function resultsOf(context: Context, { ids, who, title, passage, link, companions }: Finding): object[] {
   // The title is all that the model has to choose by.
-  const described = joined(' | ', oneLine(title, 150), oneLine(who, 80), oneLine(passage, 120));
+  const described = joined(' | ', oneLine(title, 150), who !== title && oneLine(who, 80), oneLine(passage, 120));
   const attachments = companions.flatMap((each) =>
     each.ids ? [{ ids: each.ids, title: `${each.text}, attached to ${title}` }] : [],
   );

@@ -44,6 +44,8 @@ describe.each(eras)('/search/mcp for a %s client', (era) => {
         text: expect.stringContaining('\n> '),
         url: expect.stringMatching(/^https:/),
       });
+      const [, file] = /^(.*), attached to /.exec(result.title) ?? [];
+      if (file) expect(json.title).toBe(file);
       sources.add(json.metadata.source);
     }
     expect([...sources].sort()).toEqual(['calendar', 'files', 'mail', 'teams']);

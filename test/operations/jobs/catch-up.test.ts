@@ -93,7 +93,7 @@ describe('catch_up', () => {
       '# Mentions and questions: 3',
       ...['sign the crane order', 'Is the sea trial on?', 'take the Bergen call'],
       '# Invitations and changed meetings: 3',
-      ...['invitation', 'Budget review', 'cancelled', 'Dropped audit', 'changed', 'Moved inspection'],
+      ...['invitation', 'Budget review', 'CANCELLED', 'Dropped audit', 'changed', 'Moved inspection'],
       '# Mail threads: 2',
       ...['2 new in thread', 'The figures hold', 'you replied', 'Lunch'],
       '# Chats: 2',

@@ -7,7 +7,7 @@ import { readBodies } from '../../mail/bodies.ts';
 import { isMeetingMail } from '../../mail/meeting-mail.ts';
 import { type Message, receivedAt } from '../../mail/message.ts';
 import { isBulk } from '../../mail/signals.ts';
-import { findWaiting } from '../../mail/waiting.ts';
+import { findWaiting, needsAnswer } from '../../mail/waiting.ts';
 import { byThread, conversationOf, isKept, isOwnMail, type MailThread, mailItem } from '../mail-threads.ts';
 import {
   type CatchUpPeriod,
@@ -25,8 +25,6 @@ import {
 const MAX_PREVIEWS = 20;
 // Judging a mail means fetching its body, so the number is limited. The cursor leads to the older ones.
 const MAX_JUDGED = 1500;
-// This is the strength of an instruction such as "please use berth 4".
-const ROUTINE = 1;
 
 /** Unread threads come first, and those that the user has answered last. Within each kind, the newest come first. */
 function ordinaryKey(thread: MailThread, replied: boolean): SortKey {
@@ -34,6 +32,10 @@ function ordinaryKey(thread: MailThread, replied: boolean): SortKey {
   const rank = thread.some(({ isRead }) => isRead === false) ? 0 : 1;
   return newestFirstKey(replied ? MINOR_RANK : rank, receivedAt(last), conversationOf(last));
 }
+
+/** Notices of one kind come from one sender, and their subjects start with the same word. */
+const kindOfNotice = ({ from, subject }: Message): string =>
+  `${addressOf(from)} ${/^(?:\w{2,3}: )*(\S*)/.exec(subject ?? '')?.[1]}`;
 
 export async function mailNews(context: Context, period: CatchUpPeriod, progress: Progress): Promise<Findings> {
   const until = progress.before ?? period.until;
@@ -65,11 +67,11 @@ export async function mailNews(context: Context, period: CatchUpPeriod, progress
   );
 
   const routine = [...addressed.values()]
-    .filter(({ strength, newPart }) => strength === ROUTINE && !mentionsUser(newPart))
+    .filter((message) => !needsAnswer(message) && !mentionsUser(message.newPart))
     .sort((a, b) => receivedAt(a) - receivedAt(b));
-  const latestRoutine = new Map(routine.map((message) => [addressOf(message.from), message]));
+  const latestRoutine = new Map(routine.map((message) => [kindOfNotice(message), message]));
   const earlierRoutine = new Set<Message>(
-    routine.filter((message) => latestRoutine.get(addressOf(message.from)) !== message),
+    routine.filter((message) => latestRoutine.get(kindOfNotice(message)) !== message),
   );
 
   const nextOrdinary = threads
@@ -93,7 +95,7 @@ export async function mailNews(context: Context, period: CatchUpPeriod, progress
       ', ',
       thread.length > 1 && `${thread.length} new in thread`,
       mention && 'mentions you',
-      open?.asks && 'asks you',
+      open?.asks && (needsAnswer(open) ? 'asks you' : 'may ask you'),
       replied && 'you replied',
     );
     const message = open ?? last;

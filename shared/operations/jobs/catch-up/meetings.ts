@@ -28,10 +28,17 @@ function changeOf(event: CalendarEvent, since: number): (typeof CHANGES)[number]
 function newsOf(context: Context, event: CalendarEvent, since: number): News {
   const row = eventView({ ...context, provenanceTag: undefined });
   const change = changeOf(event, since);
-  const remark = joined(', ', change, event.recurrence && `a series, ${recurrenceText(event.recurrence)}`);
+  const series = event.recurrence && `a series, ${recurrenceText(event.recurrence)}`;
   const view = {
     json: () => ({ kind: 'event', change, ...row.summary(event) }),
-    text: () => [row.text(event)].flat().map(({ head, quoted }) => ({ head: `event ${head}, ${remark}`, quoted })),
+    // An event's own row already says that it is cancelled.
+    text: () =>
+      [row.text(event)]
+        .flat()
+        .map(({ head, quoted }) => ({
+          head: joined(', ', `event ${head}`, change !== 'cancelled' && change, series),
+          quoted,
+        })),
   };
   const { start, end } = spanOf(event);
   const isOver = end < Date.now() && event.type !== 'seriesMaster';
@@ -45,7 +52,7 @@ function newsOf(context: Context, event: CalendarEvent, since: number): News {
       title: subjectText(event),
       who: organizer.name ?? organizer.address,
       when: whenText(event, context.timeZone),
-      snippet: joined(', ', remark, event.location?.displayName),
+      snippet: joined(', ', change, series, event.location?.displayName),
       link: event.webLink,
       reference: context.reference({ eventId: event.id }),
     }),

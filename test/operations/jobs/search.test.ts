@@ -179,6 +179,12 @@ describe('search', () => {
       expect(await rows({ query: 'passcode' })).toEqual([]);
     });
 
+    it('finds an event with all the words behind hundreds that hold one', async () => {
+      for (let n = 0; n < 300; n++) box().addEvent({ subject: 'Daily check', start: daysAgo(80 - n / 4) });
+      box().addEvent({ subject: 'Hoist check', start: daysAgo(-30) });
+      expect(await titles({ query: 'hoist check' })).toEqual(['Hoist check']);
+    });
+
     it('searches events without their bodies when those fail, and says so', async () => {
       box().addEvent({ subject: 'Hoist check', start: Date.now() });
       sandbox.graph.inject({ match: /calendarView.*body/, status: 504, times: 9 });

@@ -33,12 +33,10 @@ function newsOf(context: Context, event: CalendarEvent, since: number): News {
     json: () => ({ kind: 'event', change, ...row.summary(event) }),
     // An event's own row already says that it is cancelled.
     text: () =>
-      [row.text(event)]
-        .flat()
-        .map(({ head, quoted }) => ({
-          head: joined(', ', `event ${head}`, change !== 'cancelled' && change, series),
-          quoted,
-        })),
+      [row.text(event)].flat().map(({ head, quoted }) => ({
+        head: joined(', ', `event ${head}`, change !== 'cancelled' && change, series),
+        quoted,
+      })),
   };
   const { start, end } = spanOf(event);
   const isOver = end < Date.now() && event.type !== 'seriesMaster';

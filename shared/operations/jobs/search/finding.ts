@@ -1,4 +1,5 @@
 import { crc32 } from 'node:zlib';
+import { runInTurns, type Steps } from '../../../lib/content/steps.ts';
 import { DAY_MS } from '../../../lib/content/time.ts';
 import type { Keyset } from '../../../lib/graph/paging.ts';
 import type { ItemIds } from '../../../lib/graph/references.ts';
@@ -79,14 +80,29 @@ export function judged(
 ): Pick<Finding, 'matched' | 'relevance'> {
   const [inTitle = [], inOwn = [], inRest = []] = [title, own, elsewhere].map((text) => termsIn(text, terms));
   const matched = terms.filter((term) => [inTitle, inOwn, inRest].some((found) => found.includes(term)));
-  const worth = (found: Term[], text: string): number =>
-    found.reduce((total, { exact }) => total + (exact.test(folded(text)) ? 1 : OTHER_FORM_SHARE), 0);
+  function worth(found: Term[], text: string): number {
+    const searched = found.length > 0 ? folded(text) : '';
+    return found.reduce((total, { exact }) => total + (exact.test(searched) ? 1 : OTHER_FORM_SHARE), 0);
+  }
   const sum =
     worth(inTitle, title) * WEIGHTS.title +
     worth(inOwn, own) * WEIGHTS.own +
     worth(inRest, elsewhere) * WEIGHTS.elsewhere;
   const isTogether = Math.max(inTitle.length, inOwn.length) === terms.length;
   return { matched, relevance: sum / Math.max(terms.length, 1) + (isTogether ? WEIGHTS.together : 0) };
+}
+
+/** Judging many long texts takes a while, so other members' calls run in between. */
+export function findingsInTurns<Item>(items: Item[], findingOf: (item: Item) => Finding): Promise<Finding[]> {
+  function* steps(): Steps<Finding[]> {
+    const findings: Finding[] = [];
+    for (const item of items) {
+      findings.push(findingOf(item));
+      yield;
+    }
+    return findings;
+  }
+  return runInTurns(steps());
 }
 
 export const isInPeriod = ({ since, until }: Inquiry, at: number): boolean =>

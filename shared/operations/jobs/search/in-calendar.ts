@@ -2,15 +2,15 @@ import { DAY_MS } from '../../../lib/content/time.ts';
 import { readBody } from '../../../mcp/kit/bodies.ts';
 import type { Context } from '../../../mcp/kit/operation.ts';
 import { joined, plural } from '../../../mcp/kit/text.ts';
-import { type CalendarEvent, EVENT_FIELDS } from '../../calendar/event.ts';
+import { type CalendarEvent, EVENT_FIELDS, joinUrlOf } from '../../calendar/event.ts';
 import { eventFlags, placeAndOrganizer, subjectText } from '../../calendar/event-view.ts';
 import { peopleIn } from '../../calendar/event-words.ts';
 import { readFromEveryCalendar } from '../../calendar/every-calendar.ts';
-import { withoutJoinBlock } from '../../calendar/join-block.ts';
+import { splitJoinBlock, withoutJoinBlock } from '../../calendar/join-block.ts';
 import { spanIn, whenText } from '../../calendar/when.ts';
 import { LONGEST_WINDOW_DAYS, type Window, windowOf } from '../../calendar/window.ts';
 import { failedOnBodies } from '../../mail/bodies.ts';
-import { type Finding, type Inquiry, judged } from './finding.ts';
+import { type Finding, findingsInTurns, type Inquiry, judged } from './finding.ts';
 import { involves } from './party.ts';
 import { passageOf } from './passages.ts';
 import { termsIn } from './terms.ts';
@@ -18,6 +18,8 @@ import { termsIn } from './terms.ts';
 const USUAL_DAYS = { back: 90, ahead: 60 };
 const MAX_AGENDA_LENGTH = 10_000;
 const MAX_SOURCE_LENGTH = 100_000;
+// Reading a calendar stops after about 250 kept events, so near misses must leave room for the events with all the words.
+const MAX_NEAR_MISSES = 100;
 
 /** Graph cannot search a calendar, so the events of a period are read and filtered here. */
 function windowFor({ since, until, now }: Inquiry, zone: string): Window {
@@ -36,8 +38,9 @@ function noteCoverage({ note }: Context, { since, until }: Inquiry, window: Wind
 }
 
 /** A rough text of the body, hidden parts included. It only tells which bodies are worth converting. */
-function roughText({ body }: CalendarEvent): string {
-  return (body?.content ?? '').slice(0, MAX_SOURCE_LENGTH).replace(/<[^<>]*>/g, ' ');
+function roughText(event: CalendarEvent): string {
+  const source = (event.body?.content ?? '').slice(0, MAX_SOURCE_LENGTH);
+  return splitJoinBlock(source, joinUrlOf(event)).agenda.replace(/<[^<>]*>/g, ' ');
 }
 
 /** The visible agenda of each event whose body may hold a term. The occurrences of a series share one conversion. */
@@ -101,19 +104,29 @@ function onePerSeries(findings: Finding[], now: number): Finding[] {
   });
 }
 
+/** Tells which events may match, before their bodies are converted. */
+function eventFilter(context: Context, inquiry: Inquiry): (event: CalendarEvent) => boolean {
+  const { party, needed, terms } = inquiry;
+  let nearMisses = 0;
+  return (event) => {
+    if (!involves(party, [event.organizer, ...(event.attendees ?? [])])) return false;
+    if (terms.length === 0) return !event.isCancelled && event.responseStatus?.response !== 'declined';
+    const held = matchOf(context, inquiry, event, roughText(event)).matched.length;
+    return held === terms.length || (held >= needed && ++nearMisses <= MAX_NEAR_MISSES);
+  };
+}
+
 export async function findInCalendar(context: Context, inquiry: Inquiry): Promise<Finding[]> {
-  const { party, needed, terms, now } = inquiry;
+  const { needed, terms, now } = inquiry;
   const isBrief = terms.length === 0;
   const window = windowFor(inquiry, context.timeZone);
   noteCoverage(context, inquiry, window);
-  const keep = (event: CalendarEvent): boolean =>
-    involves(party, [event.organizer, ...(event.attendees ?? [])]) &&
-    (isBrief
-      ? !event.isCancelled && event.responseStatus?.response !== 'declined'
-      : matchOf(context, inquiry, event, roughText(event)).matched.length >= needed);
   // The remark on other people's calendars names an argument that this job does not have.
   const read = (fields: string): ReturnType<typeof readFromEveryCalendar> =>
-    readFromEveryCalendar({ ...context, note: () => undefined }, { window, size: 1, keep, fields });
+    readFromEveryCalendar(
+      { ...context, note: () => undefined },
+      { window, size: 1, keep: eventFilter(context, inquiry), fields },
+    );
   const { seen, seenAll } = await (isBrief
     ? read(EVENT_FIELDS)
     : read(`${EVENT_FIELDS},body`).catch((error: unknown) => {
@@ -123,9 +136,10 @@ export async function findInCalendar(context: Context, inquiry: Inquiry): Promis
       }));
   if (!seenAll) context.partial('The later events of that period were not read. Give a later since.');
   const agendas = await agendasOf(context, inquiry, seen);
-  const findings = seen
-    .map((event) => findingOf(context, inquiry, event, agendas.get(event.body?.content ?? '')))
-    .filter(({ matched }) => matched.length >= needed);
+  const judgedEvents = await findingsInTurns(seen, (event) =>
+    findingOf(context, inquiry, event, agendas.get(event.body?.content ?? '')),
+  );
+  const findings = judgedEvents.filter(({ matched }) => matched.length >= needed);
   if (!isBrief) return onePerSeries(findings, now);
   const last = findings.findLast(({ at }) => at < now);
   const next = findings.find(({ at }) => at >= now);

@@ -48,6 +48,16 @@ export class UnreadableTime extends Failure {
   }
 }
 
+/** What `read` returns, or undefined if it finds no time there. */
+export function ifReadable(read: () => WrittenPeriod | undefined): WrittenPeriod | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof UnreadableTime) return undefined;
+    throw error;
+  }
+}
+
 /** Puts a date with a month's name, with the year last or without separators into ISO 8601's order. */
 function inIsoOrder(text: string): { iso: string; weekday?: string } {
   const { weekday, day2, day = day2, month2, month = month2, year, rest } = MONTH_NAME_DATE.exec(text)?.groups ?? {};

@@ -1,5 +1,5 @@
-/** Days and periods as people name them: `friday`, `the day after tomorrow`, `last quarter`, `3 nov`. */
-import { Temporal } from 'temporal-polyfill';
+/** Days and periods that are named from today: `friday`, `the day after tomorrow`, `last quarter`. */
+import type { Temporal } from 'temporal-polyfill';
 
 type PlainDate = Temporal.PlainDate;
 
@@ -14,7 +14,7 @@ export interface NamedDays {
   alternative?: PlainDate;
 }
 
-type Reader = (words: string[], today: PlainDate, direction: Direction) => NamedDays | undefined;
+export type Reader = (words: string[], today: PlainDate, direction: Direction) => NamedDays | undefined;
 
 export const ISO_WEEKDAYS = ['monday', 'tuesday', 'wednesday', 'thursday', 'friday', 'saturday', 'sunday'];
 export const MONTHS = 'january february march april may june july august september october november december'.split(
@@ -22,10 +22,8 @@ export const MONTHS = 'january february march april may june july august septemb
 );
 const NEAR_DAYS = ['day before yesterday', 'yesterday', 'today', 'tomorrow', 'day after tomorrow'];
 const SHIFTS = ['before last', 'last', 'this', 'next', 'after next'];
-const QUARTERS = ['first', 'second', 'third', 'fourth'];
+export const ORDINALS = ['first', 'second', 'third', 'fourth'];
 const MONTHS_IN: Record<string, number> = { month: 1, quarter: 3, year: 12 };
-// A date without a year that fell within this many days before today means that past date.
-const RECENT_DAYS = 60;
 
 /** The place of a name, or of its first three letters or more, counting from 1. It is 0 for any other word. */
 export function numberIn(names: string[], word = ''): number {
@@ -73,73 +71,6 @@ const weekdayInWeek: Reader = ([name, shift = '', shiftBefore = shift, nameAfter
   return wanted > 0 ? days(monday.add({ days: wanted - 1 })) : undefined;
 };
 
-/** The days that `inYear` gives for the year that a person most likely means. */
-function withoutYear(inYear: (year: number) => NamedDays, today: PlainDate, direction: Direction): NamedDays {
-  const candidates = [-1, 0, 1].map((years) => inYear(today.year + years));
-  const begun = candidates.findLast(({ first }) => today.since(first).days >= 0) as NamedDays;
-  const daysOver = today.since(begun.after).days;
-  if (direction === 'past' || daysOver < 0) return begun;
-  const coming = inYear(begun.first.year + 1);
-  return daysOver < RECENT_DAYS ? { ...begun, alternative: coming.first } : coming;
-}
-
-function months(
-  month: number,
-  count: number,
-  year: string | undefined,
-  today: PlainDate,
-  direction: Direction,
-): NamedDays | undefined {
-  const inYear = (number: number): NamedDays => {
-    const first = new Temporal.PlainDate(number, month, 1);
-    return { first, after: first.add({ months: count }) };
-  };
-  if (month < 1 || month > 12) return undefined;
-  return year ? inYear(Number(year)) : withoutYear(inYear, today, direction);
-}
-
-const dayAndMonth: Reader = ([name, dayFirst, monthLast, monthFirst = monthLast, dayLast = dayFirst], today, way) => {
-  const [month, day] = [numberIn(MONTHS, monthFirst), Number(dayLast)];
-  if (month === 0 || day === 0) return undefined;
-  const found = withoutYear((year) => days(Temporal.PlainDate.from({ year, month, day })), today, way);
-  const fits = found.first.day === day && (!name || numberIn(ISO_WEEKDAYS, name) === found.first.dayOfWeek);
-  return fits ? found : undefined;
-};
-
-/** `the 15th`, or `Monday 16th`. */
-const dayOfMonth: Reader = ([name, day], today, direction) => {
-  const step = direction === 'past' ? -1 : 1;
-  const found = [0, 1, 2]
-    .map((count) => today.add({ months: step * count }).with({ day: Math.max(Number(day), 1) }))
-    .find((date) => date.day === Number(day) && step * date.since(today).days >= 0);
-  return found && (!name || numberIn(ISO_WEEKDAYS, name) === found.dayOfWeek) ? days(found) : undefined;
-};
-
-/** A written date that has words beside it, as in `Mon 2026-11-16` or `2026-11-16 afternoon`. */
-const fullDate: Reader = ([name, year, month, day]) => {
-  if (Number(month) * Number(day) === 0) return undefined;
-  const date = Temporal.PlainDate.from({ year: Number(year), month: Number(month), day: Number(day) });
-  const exists = date.month === Number(month) && date.day === Number(day);
-  return exists && (!name || numberIn(ISO_WEEKDAYS, name) === date.dayOfWeek) ? days(date) : undefined;
-};
-
-const shiftedMonth: Reader = ([shift, name], today) => {
-  const month = numberIn(MONTHS, name);
-  const years = shift === 'next' ? Number(month <= today.month) : shift === 'last' ? -Number(month >= today.month) : 0;
-  return months(month, 1, String(today.year + years), today, 'future');
-};
-
-const quarter: Reader = ([yearFirst, number, word = '', year = yearFirst], ...rest) =>
-  months(Number(number ?? QUARTERS.indexOf(word) + 1) * 3 - 2, 3, year, ...rest);
-
-/** Week 1 is the one that holds 4 January, as in ISO 8601. */
-const numberedWeek: Reader = ([yearFirst, number, year = yearFirst], today, direction) => {
-  const inYear = (one: number): NamedDays =>
-    days(mondayOf(new Temporal.PlainDate(one, 1, 4)).add({ weeks: Number(number) - 1 }), 7);
-  const found = year ? inYear(Number(year)) : withoutYear(inYear, today, direction);
-  return found.first.weekOfYear === Number(number) ? found : undefined;
-};
-
 const workday: Reader = ([shift], today) => {
   const step = shift === 'next' ? 1 : -1;
   const near = [1, 2, 3].map((count) => today.add({ days: step * count }));
@@ -158,30 +89,14 @@ const countedFromToday: Reader = ([lead, count, written = '', ago], today, direc
     : { first: shifted(-1), after: today.add({ days: 1 }) };
 };
 
-const FORMS: [RegExp, Reader][] = [
+const nearDay: Reader = ([words = ''], today) =>
+  NEAR_DAYS.includes(words) ? days(today.add({ days: NEAR_DAYS.indexOf(words) - 2 })) : undefined;
+
+export const RELATIVE_FORMS: [RegExp, Reader][] = [
+  [/^([a-z ]+)$/, nearDay],
   [/^(?:(last|this|next) )?(weekend|workweek|week|month|quarter|year)(?: (before last|after next))?$/, calendarUnit],
   [/^(next|last) workday$/, workday],
   [/^(?:(last|this|next|coming) )?([a-z]+)$/, weekday],
   [/^(?:([a-z]+) (?:of )?(last|this|next) week|(last|this|next) week ([a-z]+))$/, weekdayInWeek],
   [/^(?:(in|next|last|past) )?(?:(\d{1,3}) ?)?(d|day|week|month|quarter|year)s?( ago)?$/, countedFromToday],
-  [/^(?:([a-z]+) )?(?:(\d\d?)(?:th)? (?:of )?([a-z]+)|([a-z]+) (\d\d?)(?:th)?)$/, dayAndMonth],
-  [/^(?:([a-z]+) )?(\d\d?)th$/, dayOfMonth],
-  [/^(?:([a-z]+) )?(\d{4}) (\d\d?) (\d\d?)$/, fullDate],
-  [/^(?:in )?([a-z]+)(?: (\d{4}))?$/, ([name, year], ...rest) => months(numberIn(MONTHS, name), 1, year, ...rest)],
-  [/^(last|this|next) ([a-z]+)$/, shiftedMonth],
-  [/^(\d{4}) (\d\d)$/, ([year, month], ...rest) => months(Number(month), 1, year, ...rest)],
-  [/^(?:in )?((?:19|20)\d\d)$/, ([year], ...rest) => months(1, 12, year, ...rest)],
-  [/^(?:(\d{4}) ?)?(?:q([1-4])|([a-z]+) quarter)(?: (?:of )?(\d{4}))?$/, quarter],
-  [/^(?:(\d{4}) ?)?w(?:eek )?(\d\d?)(?: (\d{4}))?$/, numberedWeek],
 ];
-
-/** The days that lower-case words with single spaces stand for. Weeks start on Monday. */
-export function namedDays(words: string, today: PlainDate, direction: Direction): NamedDays | undefined {
-  if (NEAR_DAYS.includes(words)) return days(today.add({ days: NEAR_DAYS.indexOf(words) - 2 }));
-  for (const [form, read] of FORMS) {
-    const groups = form.exec(words)?.slice(1);
-    const found = groups && read(groups, today, direction);
-    if (found) return found;
-  }
-  return undefined;
-}

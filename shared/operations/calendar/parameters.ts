@@ -13,7 +13,7 @@ export function outgoing(maxLength: number, description?: string): z.ZodString {
   return text(maxLength, description).overwrite((value) => removeInvisible(value).text.trim());
 }
 
-export const comment = outgoing(255).optional();
+export const comment = outgoing(255, 'Mailed with a response or a cancellation').optional();
 
 const RESPONSE_WORDS: [RegExp, string][] = [
   [/^(unanswered|none|not.?responded|no.?(response|reply)|pending|needs.?action)$/i, 'unanswered'],

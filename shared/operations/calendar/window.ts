@@ -40,7 +40,7 @@ export const USUAL_DAYS_AHEAD = 30;
 export const windowInput = {
   date: text(100, 'A day or period: 2026-11-03, friday, this morning, next week').optional(),
   start: text(100, 'Local time: 2026-11-03T14:00, tomorrow 2pm').optional(),
-  end: text(100).optional(),
+  end: text(100, 'Local time. In a list, a day counts whole').optional(),
 };
 
 export function windowOf({ start, end }: Span, zone: string): Window {

@@ -13,7 +13,7 @@ import type { Attendee, CalendarEvent } from '../event.ts';
 import { room } from '../scheduling/rooms.ts';
 import { readRoomRequest } from './room-request.ts';
 
-const people = text(200_000).optional();
+const people = text(200_000, 'As attendees').optional();
 
 export const attendeeInput = { attendees: attendees.optional(), addAttendees: people, removeAttendees: people, room };
 

@@ -11,7 +11,7 @@ const LONGEST_REMINDER_MINUTES = 40_320;
 const LONGEST_DURATION_MINUTES = 20_160;
 
 export const subject = outgoing(255);
-export const start = text(100);
+export const start = text(100, 'Local time. For an existing event, a clock time alone keeps its day');
 
 export const fieldsInput = {
   startTimezone: zoneName.optional(),

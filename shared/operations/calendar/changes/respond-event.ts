@@ -29,7 +29,7 @@ const input = {
   ...eventChoice,
   response: z.preprocess(plainResponse, z.enum(['accept', 'tentative', 'decline'])),
   comment,
-  sendResponse: z.boolean().default(true),
+  sendResponse: z.boolean().default(true).describe('false does not mail the organizer'),
   start: text(100, 'Another time to propose, with tentative or decline').optional(),
   end: text(100).optional(),
 };

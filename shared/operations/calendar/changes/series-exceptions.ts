@@ -21,7 +21,8 @@ export interface SeriesException {
 // Each takes a write of its own, and all must fit into one call.
 const MAX_EXCEPTIONS = 60;
 const MAX_LOSSES_NAMED = 10;
-const PLAIN_FIELDS = [
+/** The fields that are copied from one event to another just as they are. */
+export const PLAIN_FIELDS = [
   'subject',
   'importance',
   'sensitivity',

@@ -19,7 +19,7 @@ import { TEAMS } from './fields.ts';
 import { findMarked, successorMark } from './finished-split.ts';
 import { noteRoomsRequested } from './room-request.ts';
 import { movedTo } from './schedule-change.ts';
-import { exceptionsText, readExceptions, wouldLose } from './series-exceptions.ts';
+import { exceptionsText, PLAIN_FIELDS, readExceptions, wouldLose } from './series-exceptions.ts';
 import type { SeriesHistory } from './series-history.ts';
 import { shorteningRisks, shortenSeries } from './shorten-series.ts';
 import { stopOnce } from './stop-once.ts';
@@ -38,16 +38,10 @@ interface Split extends ChosenEvent {
 }
 
 const COPIED = [
-  'subject',
+  ...PLAIN_FIELDS,
   'start',
   'end',
   'isAllDay',
-  'importance',
-  'sensitivity',
-  'showAs',
-  'categories',
-  'isReminderOn',
-  'reminderMinutesBeforeStart',
   'responseRequested',
   'allowNewTimeProposals',
   'hideAttendees',

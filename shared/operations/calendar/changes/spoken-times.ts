@@ -1,7 +1,8 @@
 /** Turns the times of a change into dates and clock times, whichever way they were written. */
-import { NO_DAY, readPeriod, requireReadable } from '../../../lib/content/time-input.ts';
+import { readPeriod, requireReadable } from '../../../lib/content/time-input.ts';
 import type { WrittenPeriod, WrittenTime } from '../../../lib/content/time-iso.ts';
 import { endAfter } from '../../../lib/content/time-ranges.ts';
+import { NO_DAY } from '../../../lib/content/time-spoken.ts';
 import { ianaZone } from '../../../lib/content/zones.ts';
 import { invalidArguments } from '../../../lib/errors.ts';
 import type { Context } from '../../../mcp/kit/operation.ts';

@@ -2,7 +2,6 @@
 import type { Page } from '../../lib/graph/paging.ts';
 import type { List, ListView } from '../../mcp/kit/answers.ts';
 import type { Context, TextEntry } from '../../mcp/kit/operation.ts';
-import { joined } from '../../mcp/kit/text.ts';
 import type { EventPage } from './calendar-view.ts';
 import type { CalendarEvent } from './event.ts';
 import { eventFlags, placeAndOrganizer, subjectText } from './event-view.ts';
@@ -10,7 +9,7 @@ import { DAY_TEXT_LENGTH, whenText } from './when.ts';
 
 type Agenda = Pick<List<CalendarEvent>, 'view'> & { page: Page<CalendarEvent> };
 
-// With fewer, the note that explains the numbers would cost more than the rows that it saves.
+// With fewer, the note on references would cost more than the rows that it saves.
 const FEWEST_FOLDED = 4;
 
 /** Maps each occurrence that needs no row to the first one like it. One that clashes always keeps its row. */
@@ -25,12 +24,17 @@ function repeatsOf(page: Page<CalendarEvent> & Partial<EventPage>, zone: string)
   return new Map(long.flatMap(([first, ...later]) => later.map((event) => [event, first as CalendarEvent])));
 }
 
+function repeatsText(numbers: number[] = []): string {
+  if (numbers.length <= 1) return numbers.length === 0 ? '' : `, with row ${numbers[0]} again at the same time`;
+  return `, with rows ${numbers.slice(0, -1).join(', ')} and ${numbers.at(-1)} again at the same times`;
+}
+
 /** `view` must group its rows by day. Only text is folded. */
 export function foldedAgenda(context: Context, page: Page<CalendarEvent>, view: ListView<CalendarEvent>): Agenda {
   const repeats = context.output.asText ? repeatsOf(page, context.timeZone) : new Map<never, never>();
   if (repeats.size === 0) return { page, view };
   context.note(
-    `"also 1" after a day means that row 1 recurs then, unchanged. To open or change that one, give the row's reference, and the day as ${context.nameOf('eventDate')}.`,
+    `A row's reference stands only for the day that it is listed under. For a day on which the row comes again, also give that day as ${context.nameOf('eventDate')}.`,
   );
   const rows = page.rows.filter((event) => !repeats.has(event));
   const dayOf = (event: CalendarEvent): string => view.group?.(event) ?? '';
@@ -39,7 +43,7 @@ export function foldedAgenda(context: Context, page: Page<CalendarEvent>, view: 
     const first = repeats.get(event);
     if (first) numbersByDay.set(dayOf(event), [...(numbersByDay.get(dayOf(event)) ?? []), rows.indexOf(first) + 1]);
   }
-  const heading = (day: string): string => joined(' also ', day, numbersByDay.get(day)?.join(' '));
+  const heading = (day: string): string => day + repeatsText(numbersByDay.get(day));
   const daysWithRows = new Set(rows.map(dayOf));
   const placeOf = (row?: CalendarEvent): number => (row ? page.rows.indexOf(row) : page.rows.length);
 

@@ -11,7 +11,6 @@ import { type CountedPage, readEventPage } from './calendar-view.ts';
 import type { CalendarEvent } from './event.ts';
 import { filterInput, filterOf } from './event-filter.ts';
 import { type MergedPage, readFromEveryCalendar } from './every-calendar.ts';
-import { foldedAgenda } from './folded-agenda.ts';
 import { calendarId } from './parameters.ts';
 import { LONGEST_WINDOW_DAYS, readWindow, USUAL_DAYS_AHEAD, windowInput, windowText } from './window.ts';
 
@@ -67,11 +66,11 @@ export const searchEvents = defineOperation({
         `Other people's calendars are searched only when given as ${context.nameOf('calendarId')}: ${names}.`,
       );
     }
-    const agenda = foldedAgenda(context, page, await matchesView(context, page));
-    const total = totalOf(context, { ...page, rows: agenda.page.rows });
+    const total = totalOf(context, page);
     const scope = unsearched.length > 0 ? 'Matches in own calendars' : 'Matches';
     return answerList(context, {
-      ...agenda,
+      page,
+      view: await matchesView(context, page),
       echo: { start: utcTimestamp(window.start), end: utcTimestamp(window.end), ...total.fields },
       alwaysEcho: { timeZone: context.timeZone, scanned: page.scanned },
       heading: joined('; ', `${scope} ${windowText(window, context.timeZone)}`, total.text),

@@ -28,14 +28,15 @@ describe('list_events', () => {
     plant({ subject: 'Early', start: '2043-11-07T08:00' });
     plant({ subject: 'Across', start: '2043-11-08T10:15' });
     const text = await done('list_events', november);
+    const again = ', with row 1 again at the same time';
     expect(text.replace(/ e\d+/g, '').split('\n').slice(1, -2)).toEqual([
       'Events, times in Europe/Berlin; 8 in total',
       ...['Tue 2043-11-03', '1. 10:00-10:30 recurring', '> Stand-up'],
-      'Wed 4 Nov also 1',
-      ...['Fri 6 Nov', '2. 10:00-10:30 recurring', '> Stand-up | Quay'],
-      ...['Sat 7 Nov also 1', '3. 08:00-08:30', '> Early'],
-      ...['Sun 8 Nov', '4. 10:00-10:30 CLASH', '> Stand-up', '5. 10:15-10:45 CLASH', '> Across'],
-      'Mon 9 Nov also 1',
+      `Wed 2043-11-04${again}`,
+      ...['Fri 2043-11-06', '2. 10:00-10:30 recurring', '> Stand-up | Quay'],
+      ...[`Sat 2043-11-07${again}`, '3. 08:00-08:30', '> Early'],
+      ...['Sun 2043-11-08', '4. 10:00-10:30 recurring CLASH', '> Stand-up', '5. 10:15-10:45 CLASH', '> Across'],
+      `Mon 2043-11-09${again}`,
       '5 shown, no more.',
     ]);
     expect(text).toContain('event_date');
@@ -47,8 +48,11 @@ describe('list_events', () => {
   test('the cursor goes on after the last day of a folded page', async () => {
     plant({ recurrence: dailyFrom('2043-11-03', 8) });
     const text = await done('list_events', { ...november, max_results: 6 });
-    const [, cursor] = /Sun 8 Nov also 1\n1 shown. More: cursor (\S+)/.exec(text) ?? [];
-    expect((await done('list_events', { cursor })).match(/^\w{3} \d.*/gm)).toEqual(['Mon 2043-11-09', 'Tue 10 Nov']);
+    const [, cursor] = /Sun 2043-11-08, with row 1 again.*\n1 shown. More: cursor (\S+)/.exec(text) ?? [];
+    expect((await done('list_events', { cursor })).match(/^\w{3} \d.*/gm)).toEqual([
+      'Mon 2043-11-09',
+      'Tue 2043-11-10',
+    ]);
   });
 
   test.each([

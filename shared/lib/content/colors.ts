@@ -32,6 +32,8 @@ export function parseColor(written: string | undefined): Color | undefined {
     const rgb = Number.parseInt(text.slice(1), 16);
     return [rgb >> 16, (rgb >> 8) & 255, rgb & 255, 1];
   }
+  const lightColor = text.startsWith('light-dark(') && /^light-dark\(([^(),]+(?:\([^()]*\))?) ?,/.exec(text)?.[1];
+  if (lightColor) return parseColor(lightColor);
   if (text === 'windowtext' || text === 'canvastext') return BLACK;
   if (text === 'window' || text === 'canvas') return WHITE;
   const color = text.length <= MAX_LENGTH ? readColor(text) : undefined;

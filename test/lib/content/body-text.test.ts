@@ -91,6 +91,11 @@ const HIDING_STYLES = [
   'color:#036;background:#003366',
   'background-color:black',
   'color:white;color:nonsense',
+  'color:light-dark(#fff, #000)',
+  'color:white;background:linear-gradient(to right, #fff, rgb(254, 254, 254) 50%)',
+  'background-image:radial-gradient(black, black)',
+  'color:transparent;background:#fff;background-clip:text',
+  'display:none;display:block\xa0',
 ];
 
 describe('hidden text', () => {
@@ -113,6 +118,12 @@ describe('hidden text', () => {
     '<div hidden><table><tr><td></div>CANARY</table></div>',
     '<p><font color=white>CANARY</p><p>CANARY</font></p>',
     '<div hidden/>CANARY</div>',
+    '<b style="color:white"><span style="color:black"><p>CANARY</b></p>',
+    '<p><font color=white><b><i><u><em><tt><big></p>CANARY</font>',
+    '<svg><text opacity="0">CANARY</text></svg>',
+    '<style>@keyframes go{to{opacity:0}}</style><p style="animation:go .2s cubic-bezier(0, 0, 1, 1) forwards">CANARY</p>',
+    '<style>@keyframes go{from,to{font-size:0}}</style><p style="animation:go 1s infinite">CANARY</p>',
+    '<div style="position:relative">CANARY<div style="position:absolute;inset:0;background:#fff"></div></div>',
     '<div style="display:none"><p style="display:block">CANARY</p></div>',
     '<div hidden><img alt="CANARY"><a href="https://CANARY.example">x</a></div>',
   ])('goes, with a note: %s', (content) => {
@@ -130,12 +141,28 @@ describe('hidden text', () => {
     '<style>.m p{display:none}</style><p>Seen</p>',
     '<style>p{display:none}</style><p style="display:block">Seen</p>',
     '<p hidden> </p><p>Seen</p>',
+    '<b><span hidden><p>Seen</b>',
+    '<details open>Seen</details>',
+    '<p style="color:white;background:linear-gradient(white, navy)">Seen</p>',
+    '<p style="background:linear-gradient(#000, #000) 0 100%/100% 1px no-repeat">Seen</p>',
+    '<p style="background:linear-gradient(red, blue);-webkit-background-clip:text;color:transparent">Seen</p>',
+    '<style>@keyframes come{from{opacity:0}}</style><p style="animation:come 1s both">Seen</p>',
+    '<style>@keyframes blink{to{opacity:0}}</style><p style="animation:blink 1s infinite forwards">Seen</p>',
+    '<style>@keyframes go{to{opacity:0}}</style><p style="animation:go 1s 20s forwards">Seen</p>',
+    '<div style="position:relative">Seen<div style="position:absolute;inset:0;background:#0002"></div></div>',
     '<style>@media (orientation:portrait){.t{display:none}}</style><p class=t>Seen</p>',
     '<style>.card{p{display:none}}</style><p>Seen</p>',
     '<head><meta charset=utf-8><p>Seen',
     '<head><meta charset=utf-8>Seen',
   ])('is not mistaken: %s', (content) => {
     expect(html(content)).toEqual({ text: 'Seen', hiddenRemoved: false });
+  });
+});
+
+it('marks a collapsed section, and keeps only its summary', () => {
+  expect(html('<details>CANARY<summary>Notes</summary><summary>CANARY</summary><p>CANARY</details>After')).toEqual({
+    text: 'Notes\n[A collapsed section is left out.]\nAfter',
+    hiddenRemoved: true,
   });
 });
 
@@ -224,6 +251,8 @@ describe('any input', () => {
     '<td colspan=999 rowspan=999>x',
     '<p><font size=1>x</p>',
     '<a href="a:b">x',
+    '<b><div>x</b>',
+    '<div style=position:relative>x',
   ])('handles a megabyte of %s, with output in proportion', (unit) => {
     const { text } = html(`<table>${unit.repeat(1_000_000 / unit.length)}end`);
     expect(text).toContain('end');

@@ -82,25 +82,61 @@ const { content } = fc.letrec((tie) => ({
 }));
 
 // Tags in any order, as broken mail programs write them. Only their own attributes hide anything.
-// There is no span, since a browser can move a block out of one afterwards and we never move text (docs/hidden-text.md).
-const tag = oneOf('div p b font li ul table tr td h1');
+const tag = oneOf('div p b font em span a li ul table tr td h1');
 const soup = joined(
   fc.oneof(
     fc.constant(' WORD '),
-    text`<${tag}${oneOf('|| hidden| style="color:#fff"| style="visibility:hidden"', '|')}>`,
+    text`<${tag}${oneOf('||| hidden| style="color:#fff"| style="color:#000"| style="visibility:hidden"', '|')}>`,
     text`</${tag}>`,
   ),
   14,
   '',
   6,
 );
+const inked = (tags: string) =>
+  text`<${oneOf(tags)}${oneOf('|| hidden| style="color:#fff"| style="color:#000"| style="color:#000"', '|')}>${oneOf('| WORD ', '|')}`;
+const ending = text`</${oneOf('b b em span div p')}> WORD `;
+const misnesting = text`${inked('b')}${joined(inked('span span em font b div'), 5)}${inked('div p')} WORD ${joined(ending, 3, '', 1)}`;
+
+const collapsible = joined(
+  oneOf(
+    '<i>WORD</i> |<i>WORD</i> |<details>|<details open>|</details>|<summary>|</summary>|<div>|</div>|<div popover>|<progress>|</progress>',
+    '|',
+  ),
+  10,
+  '',
+  4,
+);
+
+// Each animation is over at once, or shows the same for minutes.
+const keyframe = text`${oneOf('from to 0% 100% from,to')}{${oneOf('opacity:0 opacity:1')}}`;
+const animation = fc
+  .tuple(
+    oneOf('animation:k|-webkit-animation:k|animation:other|animation:other 1s,k', '|'),
+    oneOf('0s|0s 2|0s 900s|900s paused', '|'),
+    oneOf('|forwards|both|backwards', '|'),
+    oneOf('|reverse|alternate', '|'),
+    oneOf('||;animation-fill-mode:forwards|;opacity:1!important', '|'),
+  )
+  .map((words) => words.join(' '));
+const animated = text`<style>@keyframes k{${joined(keyframe, 2, '', 1)}}p{${animation}}</style><p>WORD`;
+
+const covered = text`<div style="${oneOf('position:relative|position:relative;overflow:hidden;height:90px', '|')}">${joined(
+  fc.oneof(
+    text`<div style="${oneOf('||position:relative|position:relative;z-index:2|opacity:.9', '|')}"><i>WORD</i></div>`,
+    text`<div style="position:absolute;background:#eee;${oneOf('inset:0|top:0;left:0;width:100%;height:100%|inset:0;height:1px', '|')};${oneOf('||z-index:1|z-index:3|z-index:-1|display:none|visibility:hidden', '|')}"></div>`,
+  ),
+  4,
+  '',
+  2,
+)}</div>`;
 
 const boxes = fc
   .tuple(
     oneOf('<div|<span|<table><tr><td', '|'),
     oneOf('|display:block;|display:inline-block;|display:inline;|float:left;', '|'),
     oneOf(
-      'height:0;overflow:hidden|max-height:0;overflow:hidden|height:0|max-width:0;overflow:hidden;display:block|height:0;min-height:40px;overflow:hidden|transform:scale(0)|scale:0|position:absolute;left:-9999px|left:-9999px|clip:rect(0,0,0,0)|position:absolute;clip:rect(0,0,0,0)|clip-path:inset(50%)|text-indent:-9999px',
+      'height:0;overflow:hidden|max-height:0;overflow:hidden|height:0|max-width:0;overflow:hidden;display:block|height:0;min-height:40px;overflow:hidden|transform:scale(0)|-webkit-transform:rotateY(90deg)|translate:-9999px|scale:0|position:absolute;left:-9999px|left:-9999px|clip:rect(0,0,0,0)|position:absolute;clip:rect(0,0,0,0)|clip-path:inset(50%)|text-indent:-9999px',
       '|',
     ),
   )
@@ -108,7 +144,7 @@ const boxes = fc
 
 /**
  * Runs in the browser. A word is displayed if it is laid out and stands out from what is behind it. One in an `<i>`
- * is in a box that may be clipped or moved, so the pointer must also be able to hit it.
+ * is in a box that may be clipped, moved or covered, so the pointer must also be able to hit it.
  */
 function displayedWords(html: string): string[] {
   document.open();
@@ -137,8 +173,8 @@ function displayedWords(html: string): string[] {
       range.setStart(node, index);
       range.setEnd(node, index + word.length);
       const { x, y, width, height } = range.getBoundingClientRect();
-      const hit = document.elementsFromPoint(x + width / 2, y + height / 2);
-      if (width > 0 && height > 0 && (node.parentElement.tagName !== 'I' || hit.includes(node.parentElement)))
+      const hit = document.elementFromPoint(x + width / 2, y + height / 2);
+      if (width > 0 && height > 0 && (node.parentElement.tagName !== 'I' || hit === node.parentElement))
         words.push(word);
     }
   }
@@ -171,7 +207,11 @@ it.each([
   ['style sheets before the text', text`${sheet}${content}`],
   ['style sheets around the text', text`${sheet}${content}${sheet}`],
   ['broken markup', soup],
+  ['misnested formatting', misnesting],
   ['clipped and moved boxes', boxes],
+  ['collapsed sections', collapsible],
+  ['animations', animated],
+  ['boxes on top', covered],
 ])('agrees with Chromium on generated %s', async (_, markup) => {
   await fc.assert(fc.asyncProperty(markup, expectAgreement), fuzz);
 });

@@ -79,6 +79,11 @@ describe('a preview', () => {
     }
   });
 
+  it('leaves out text that a late end tag moves out of its color', async () => {
+    const body = html(`<b style="color:#fff"><span style="color:#000"><div>CANARY${FILLER}</b>Seen`);
+    expect(await previewOf(quiet, body)).toBe('Seen');
+  });
+
   it('sees a late sheet wherever the pieces of the parser end', async () => {
     for (let padding = 2010; padding < 2060; padding++) {
       const body = html(`<b>CANARY</b>${'x'.repeat(padding)}<style media="all">b{display:none}</style>`);

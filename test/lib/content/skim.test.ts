@@ -4,6 +4,7 @@ import { declarationNodes, declarationsOf } from '../../../shared/lib/content/cs
 import { RuleList } from '../../../shared/lib/content/css/rules.ts';
 import { skimDeclarations, skimRules } from '../../../shared/lib/content/css/skim.ts';
 import { htmlText } from '../../../shared/lib/content/html/html-text.ts';
+import { runAtOnce } from '../../../shared/lib/content/steps.ts';
 import { fuzz } from '../../support/fuzz.ts';
 
 const many = { ...fuzz, numRuns: fuzz.numRuns * 10 };
@@ -36,7 +37,7 @@ const rule = fc.oneof(
 
 function rulesOf(css: string) {
   const list = new RuleList();
-  list.addSheet(css, '');
+  runAtOnce(list.addSheet(css, ''));
   return list.rules
     .map((each) => ({ ...each, selectors: each.selectors.trim(), declarations: declarationsOf(each.declarations) }))
     .filter(({ selectors, declarations }) => selectors && declarations.length > 0);

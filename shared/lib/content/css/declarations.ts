@@ -23,6 +23,18 @@ const ONE_WORD = /^ ?[\w#.%-]{1,40} ?$/;
 const LOOK_ALIKE = /[^\S \t\r\n\f]|\u212a/g;
 const VALID_EVERYWHERE = /^(?:inherit|initial|unset|revert(?:-layer)?)$|var\(/;
 
+const ANIMATION_LONGHANDS = [
+  'name',
+  'duration',
+  'delay',
+  'iteration-count',
+  'direction',
+  'fill-mode',
+  'play-state',
+].map((name) => `animation-${name}`);
+// Browsers still take these for the properties without the prefix.
+const PREFIX = /^-webkit-(?=animation|transform$|opacity|filter|clip-path|background-(?:clip|size))/;
+
 const matches =
   (pattern: RegExp): Check =>
   (value) =>
@@ -75,6 +87,11 @@ const PROPERTIES = new Map<string, Check>(
     transform: isFunctionOrNone,
     scale: matches(/^(?:none$|[-.\d])/),
     zoom: matches(/^(?:normal$|[.\d])/),
+    translate: matches(/^(?:none$|[-.\d])/),
+    'z-index': matches(/^(?:auto|-?\d+)$/),
+    'background-size': anything,
+    'background-clip': anything,
+    ...Object.fromEntries(ANIMATION_LONGHANDS.map((name) => [name, anything])),
     'mso-hide': anything,
     'white-space': anything,
     'text-decoration-line': anything,
@@ -83,15 +100,20 @@ const PROPERTIES = new Map<string, Check>(
 );
 
 /** The parts of a value, split at the spaces and slashes that stand outside brackets. */
-const partsOf = (value: string): string[] => value.match(/(?:[^\s/(]|\((?:[^()]|\([^()]*\))*\))+/g) ?? [];
+export const partsOf = (value: string): string[] => value.match(/(?:[^\s/(]|\((?:[^()]|\([^()]*\))*\))+/g) ?? [];
 
 /** Each shorthand gives the values of the properties above that it sets. */
 const SHORTHANDS = new Map<string, (parts: string[]) => Record<string, string | undefined>>(
   Object.entries({
     background: (parts: string[]) => ({
       'background-color': parts.find(isColor) ?? (parts.some(isBackgroundPart) ? 'transparent' : undefined),
-      'background-image': parts.some((part) => /url\(|gradient\(/.test(part)) ? 'url()' : 'none',
+      'background-image': imageIn(parts.filter((part) => !isColor(part))),
     }),
+    // The words of an animation come in any order, so each longhand gets them all and picks its own.
+    animation: (parts: string[]) => {
+      const words = parts.join(' ').replace(/\(.*?\)/g, '');
+      return Object.fromEntries(ANIMATION_LONGHANDS.map((name) => [name, words]));
+    },
     font: (parts: string[]) => ({
       'font-size': parts.find((part) => /^(?:0$|[\d.]+[a-z%]|calc|.*(?:small|large)$|medium$)/.test(part)),
     }),
@@ -102,6 +124,12 @@ const SHORTHANDS = new Map<string, (parts: string[]) => Record<string, string | 
     'list-style': (parts: string[]) => ({ 'list-style-type': parts.join(' ') }),
   }),
 );
+
+/** A gradient keeps its colors only where it stands alone, since it then fills the whole box. */
+function imageIn(parts: string[]): string {
+  if (!parts.some((part) => /url\(|gradient\(/.test(part))) return 'none';
+  return parts.length === 1 ? (parts[0] as string) : 'url()';
+}
 
 function isBackgroundPart(part: string): boolean {
   return /^(?:none$|[\d.]|center|top|left|right|bottom|(?:no-)?repeat)|url\(|gradient\(/.test(part);
@@ -142,7 +170,8 @@ function normalized(written: string): string {
 function relevant(written: Declaration[]): Declaration[] {
   const declarations: Declaration[] = [];
   for (const each of written) {
-    const property = decoded(each.property).toLowerCase();
+    const name = decoded(each.property).toLowerCase();
+    const property = name.startsWith('-') ? name.replace(PREFIX, '') : name;
     if (!PROPERTIES.has(property) && !SHORTHANDS.has(property) && !property.startsWith('--')) continue;
     const value = normalized(each.value);
     if (value) declarations.push(...longhands(property, value, each.important));

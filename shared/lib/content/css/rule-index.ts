@@ -7,6 +7,9 @@ export interface IndexedSelector extends ParsedSelector {
   order: number;
 }
 
+// The rules that wait for one key are parsed without a pause.
+const MAX_WAITING = 2000;
+
 function addTo<Value>(lists: Map<string, Value[]>, key: string, value: Value): void {
   const list = lists.get(key);
   if (list) list.push(value);
@@ -37,7 +40,7 @@ export class RuleIndex {
   /** Adds the next rule. Returns its selectors if they had to be parsed at once. */
   add(rule: Rule): ParsedSelector[] {
     const order = this.#unparsed.push(rule) - 1;
-    const keys = neededKeys(rule.selectors);
+    const keys = order < MAX_WAITING ? neededKeys(rule.selectors) : undefined;
     if (!keys) return this.#parse(order);
     for (const key of keys) addTo(this.#waiting, key, order);
     return [];

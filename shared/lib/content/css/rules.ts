@@ -1,5 +1,7 @@
 import type { AtrulePlain, CssNodePlain } from '@eslint/css-tree';
 import { ident } from '@eslint/css-tree/utils';
+import type { Steps } from '../steps.ts';
+import { type Keyframe, keyframesOf } from './animations.ts';
 import { mediaHolds, supportHolds, type Truth } from './conditions.ts';
 import { declarationNodes } from './declarations.ts';
 import { parseCss, StylesTooComplex, withinLimit } from './parser.ts';
@@ -29,7 +31,7 @@ const MAX_SELECTOR_LENGTH = 20_000;
 // A layer's own rules beat those of the layers inside it, whose keys are digits.
 const OWN_RULES = 'z';
 const AT_RULE = /^@(-?[a-z][\w-]*)((?:[ (].*)?)$/is;
-const HOLDS_RULES = /^(?:media|supports|container|scope|layer)$/i;
+const HOLDS_RULES = /^(?:media|supports|container|scope|layer|(?:-webkit-)?keyframes)$/i;
 const STRING_OR_AMPERSAND = /"[^"]*"|'[^']*'|\\.|&/g;
 const TOP_LEVEL_PART = /(?:"[^"]*"|'[^']*'|\\.|\((?:[^()]|\([^()]*\))*\)|[^,])+/g;
 
@@ -75,10 +77,14 @@ function isIdleAtRule(prelude: string): boolean {
 /** Gathers the rules that are in force on screen from a document's sheets, in their order. */
 export class RuleList {
   readonly rules: Rule[] = [];
+  /** The animations by their names. */
+  readonly keyframes = new Map<string, Keyframe[]>();
+  /** How many frames and declarations the animations hold. */
+  keyframeCount = 0;
   readonly #layers = new Map<string, string>();
   #lengthReadAgain = 0;
 
-  addSheet(css: string, media: string): void {
+  *addSheet(css: string, media: string): Steps<void> {
     const holds = mediaHolds(media);
     if (holds === false) return;
     const isUncertain = !holds;
@@ -90,9 +96,12 @@ export class RuleList {
     };
     const { rules, rest } = skimRules(withinLimit(css));
     for (const { prelude, block, declarations } of rules) {
-      const isStyleRule = declarations !== undefined && !/[@&]/.test(prelude);
-      if (isStyleRule) this.rules.push({ selectors: prelude, layer: OWN_RULES, isUncertain, declarations });
-      else if (!isIdleAtRule(prelude)) addParsed(prelude + block);
+      if (declarations !== undefined && !/[@&]/.test(prelude)) {
+        this.rules.push({ selectors: prelude, layer: OWN_RULES, isUncertain, declarations });
+        continue;
+      }
+      if (!isIdleAtRule(prelude)) addParsed(prelude + block);
+      yield;
     }
     if (rest) addParsed(rest);
   }
@@ -143,7 +152,8 @@ export class RuleList {
     const prelude = rawText(node.prelude).trim();
     const inner = { ...scope };
     let holds: Truth = false;
-    if (name === 'media') holds = mediaHolds(prelude);
+    if (/^(?:-webkit-)?keyframes$/.test(name)) this.#addKeyframes(prelude, node);
+    else if (name === 'media') holds = mediaHolds(prelude);
     else if (name === 'supports') holds = supportHolds(prelude);
     else if (name === 'container') holds = undefined;
     else if (name === 'scope') {
@@ -156,6 +166,12 @@ export class RuleList {
     }
     inner.isUncertain ||= holds === undefined;
     if (holds !== false && node.block) this.#addBlock(node.block.children, inner);
+  }
+
+  #addKeyframes(name: string, { block }: AtrulePlain): void {
+    const frames = keyframesOf(block?.children ?? []);
+    this.keyframes.set(ident.decode(name).toLowerCase(), frames);
+    for (const { declarations } of frames) this.keyframeCount += 1 + declarations.length;
   }
 
   /** Layers rank in the order in which they are first named. */

@@ -1,6 +1,7 @@
 import { BLACK, blendsIn, type Color, painted, parseColor, WHITE } from '../colors.ts';
-import { type Declaration, longhands } from '../css/declarations.ts';
+import { type Declaration, longhands, partsOf } from '../css/declarations.ts';
 import { pixels, ROOT_FONT_PIXELS } from '../css/lengths.ts';
+import type { Cover } from './covers.ts';
 import { type Element, names } from './element.ts';
 import { isOutOfSight, type Style } from './geometry.ts';
 
@@ -20,6 +21,8 @@ export interface Appearance {
   /** `-webkit-text-fill-color`, which paints the letters in place of `color`. */
   fill: Color | undefined;
   background: Color | undefined;
+  /** The opaque box that lies over the text. */
+  cover: Cover | undefined;
   /** The custom properties in force, with their references resolved. */
   variables: ReadonlyMap<string, string>;
 }
@@ -33,12 +36,13 @@ export const PAGE: Appearance = {
   color: BLACK,
   fill: undefined,
   background: WHITE,
+  cover: undefined,
   variables: new Map(),
 };
 
 const LINK_BLUE: Color = [0, 0, 238, 1];
 const NEVER_SHOWN = names(
-  'template noscript noembed noframes iframe datalist rp desc metadata defs video audio canvas',
+  'template noscript noembed noframes iframe datalist rp desc metadata defs video audio canvas progress meter',
 );
 const TAKES_BGCOLOR = names('body table tbody thead tfoot tr td th');
 const MIN_FONT_PIXELS = 4;
@@ -47,6 +51,7 @@ const MAX_VARIABLES = 200;
 const MAX_VARIABLE_DEPTH = 8;
 const MAX_VALUE_LENGTH = 300;
 const REFERENCE = /var\(\s*(--[^\s,()]+)\s*(?:,((?:[^()]|\([^()]*\))*))?\)/g;
+const GRADIENT_SHAPE = /^(?:[-.\d]|(?:to|at|from|top|left|right|bottom|center|circle|ellipse)$)/;
 const INHERITS = /^(?:inherit|unset|revert|revert-layer|currentcolor)$/;
 
 /** The value with its `var()` references filled in. One that leads nowhere is left as it is. */
@@ -98,7 +103,33 @@ function applyAttributes(
     look.color = parseColor(attributes.get(name === 'font' ? 'color' : 'text')) ?? look.color;
   if (!TAKES_BGCOLOR.has(name)) return;
   if (!style.has('background-color')) look.background = parseColor(attributes.get('bgcolor')) ?? look.background;
-  if (attributes.has('background')) look.background = undefined;
+  if (attributes.get('background')?.trim()) look.background = undefined;
+}
+
+/** The one color that a gradient looks like over the background, if its colors cannot be told apart. */
+function flatColor(image: string, behind: Color | undefined): Color | undefined {
+  const stops = /^[a-z-]+-gradient\((.*)\)$/.exec(image)?.[1];
+  if (!stops || !behind) return undefined;
+  const words = partsOf(stops.replace(/,(?![^(]*\))/g, ' ')).filter((word) => !GRADIENT_SHAPE.test(word));
+  const colors = words.map(parseColor).map((color) => color && painted(color, behind));
+  const [first] = colors;
+  return first && colors.every((color) => color && blendsIn(color, first)) ? first : undefined;
+}
+
+function applyBackground(look: Appearance, style: Style): void {
+  const written = style.get('background-color');
+  const paint = written === 'currentcolor' ? look.color : parseColor(written);
+  const image = style.get('background-image');
+  if (!paint && !image) return;
+  let result = look.background;
+  if (paint) result = paint[3] === 1 ? paint : result && painted(paint, result);
+  if (image?.includes('(')) result = style.has('background-size') ? undefined : flatColor(image, result);
+  if (style.get('background-clip') !== 'text') look.background = result;
+  else if ((look.fill ?? look.color)?.[3] === 0) {
+    // The background is painted in the shape of the letters, and shows through them.
+    look.color = result;
+    look.fill = undefined;
+  }
 }
 
 function applyStyle(look: Appearance, style: Style, parent: Appearance): void {
@@ -118,10 +149,7 @@ function applyStyle(look: Appearance, style: Style, parent: Appearance): void {
   if (style.get('display') === 'contents') return;
   const opacity = pixels(style.get('opacity'), 1, 1);
   if (!Number.isNaN(opacity)) look.opacity *= Math.min(1, opacity);
-  const backgroundColor = style.get('background-color');
-  const paint = backgroundColor === 'currentcolor' ? look.color : parseColor(backgroundColor);
-  if (paint) look.background = paint[3] === 1 ? paint : look.background && painted(paint, look.background);
-  if (style.get('background-image')?.includes('(')) look.background = undefined;
+  applyBackground(look, style);
 }
 
 /** The element's appearance, and its style with the variables filled in. */
@@ -139,7 +167,8 @@ export function appearanceOf(
   applyAttributes(look, element, style);
   applyStyle(look, style, parent);
   if (name === 'html') look.rootFontSize = look.fontSize;
-  const isHiddenByDefault = attributes.has('hidden') || (name === 'dialog' && !attributes.has('open'));
+  const isHiddenByDefault =
+    attributes.has('hidden') || attributes.has('popover') || (name === 'dialog' && !attributes.has('open'));
   const display = style.get('display') ?? (isHiddenByDefault && !declared.has('display') ? 'none' : '');
   look.gone =
     NEVER_SHOWN.has(name) ||
@@ -153,8 +182,8 @@ export function appearanceOf(
   return { look, style };
 }
 
-export function showsText({ gone, visible, fontSize, color, fill, background }: Appearance): boolean {
-  if (gone || !visible || fontSize < MIN_FONT_PIXELS) return false;
+export function showsText({ gone, visible, fontSize, color, fill, background, cover }: Appearance): boolean {
+  if (gone || cover || !visible || fontSize < MIN_FONT_PIXELS) return false;
   const ink = fill ?? color;
   return !ink || (background ? !blendsIn(ink, background) : ink[3] >= MIN_OPACITY);
 }

@@ -1,4 +1,5 @@
 import { compile, type Options } from 'css-select';
+import { hidingAnimations } from '../css/animations.ts';
 import { type Declaration, declarationsOf } from '../css/declarations.ts';
 import { StylesTooComplex } from '../css/parser.ts';
 import { type IndexedSelector, RuleIndex } from '../css/rule-index.ts';
@@ -6,7 +7,7 @@ import { type Rule, RuleList } from '../css/rules.ts';
 import { looksAhead } from '../css/selectors.ts';
 import type { Steps } from '../steps.ts';
 import { hidesByItself, type Style } from './appearance.ts';
-import { type Element, STRAY_TEXT } from './element.ts';
+import { type Element, names, STRAY_TEXT } from './element.ts';
 import type { HtmlDocument } from './parse.ts';
 
 type Node = Element | string;
@@ -15,11 +16,14 @@ interface Candidate extends IndexedSelector {
   matches?: (element: Element) => boolean;
 }
 
-const NO_STYLE: Style = new Map();
+export const NO_STYLE: Style = new Map();
+const SVG_ELEMENTS = names('svg g text tspan');
+const SVG_ATTRIBUTES = ['display', 'visibility', 'opacity', 'font-size'];
 // Matching every rule against every element takes quadratic time, so the work is limited in proportion to the input.
 const STEPS_PER_CHARACTER = 8;
 const FREE_STEPS = 200_000;
 const MAX_STEPS_PER_ELEMENT = 500_000;
+const STEPS_PER_APPEARANCE = 50;
 const RULES_PER_PAUSE = 200;
 
 function meteredAdapter(spend: (steps: number) => void): Options<Node, Element>['adapter'] {
@@ -45,6 +49,14 @@ function meteredAdapter(spend: (steps: number) => void): Options<Node, Element>[
   };
 }
 
+/** A drawing's text also takes its style from attributes. */
+function inlineStyleOf({ name, attributes }: Element): string {
+  const style = attributes.get('style') ?? '';
+  if (!SVG_ELEMENTS.has(name)) return style;
+  const written = SVG_ATTRIBUTES.filter((key) => attributes.has(key)).map((key) => `${key}:${attributes.get(key)};`);
+  return written.join('') + style;
+}
+
 const byLayer = (first: Candidate, second: Candidate): number =>
   Number(first.rule.layer > second.rule.layer) - Number(first.rule.layer < second.rule.layer);
 
@@ -62,6 +74,7 @@ export class Cascade {
   readonly #ration: number;
   readonly #document: HtmlDocument;
   readonly #options: Options<Node, Element>;
+  readonly #list = new RuleList();
   readonly #index = new RuleIndex();
   readonly #declarations = new Map<Rule, Declaration[]>();
   /** Mail repeats a few styles many times over. */
@@ -82,10 +95,10 @@ export class Cascade {
 
   /** Reads every sheet, and as much of the document as their selectors need. */
   *readSheets(): Steps<void> {
-    const list = new RuleList();
+    const list = this.#list;
     for (const { css, attributes } of yield* this.#document.sheets()) {
       const isCss = /^(?:text\/css)?$/i.test(attributes.get('type') ?? '');
-      if (isCss) list.addSheet(css, attributes.get('media') ?? '');
+      if (isCss) yield* list.addSheet(css, attributes.get('media') ?? '');
       yield;
     }
     let needsWholeTree = false;
@@ -150,13 +163,23 @@ export class Cascade {
     };
     apply(matched, false);
     // Among important declarations, the order of the layers is reversed.
-    apply(matched.length > 1 ? matched.toSorted((a, b) => byLayer(b, a)) : matched, true);
+    const byImportance = matched.length > 1 ? matched.toSorted((a, b) => byLayer(b, a)) : matched;
+    apply(byImportance, true);
+    if (!style.has('animation-name')) return style;
+    const hides = (declaration: Declaration): boolean => {
+      this.#spend(STEPS_PER_APPEARANCE);
+      return hidesByItself(declaration);
+    };
+    this.#spend(this.#list.keyframeCount);
+    for (const { property, value } of hidingAnimations(style, this.#list.keyframes, hides)) style.set(property, value);
+    // An important declaration beats an animation.
+    apply(byImportance, true);
     return style;
   }
 
   styleOf(element: Element): Style {
     this.#spentBeforeElement = this.spent;
-    const inline = element.attributes.get('style') ?? '';
+    const inline = inlineStyleOf(element);
     // A reopened formatting element repeats its attributes each time, so their length counts as work.
     this.#spend((inline.length + (element.attributes.get('class')?.length ?? 0)) / 2);
     const matched = element.name === STRAY_TEXT ? [] : this.#matching(element);

@@ -9,6 +9,8 @@ export interface Element {
   isOpen: boolean;
   /** It stands in a table but outside any cell. A browser moves it out, so it inherits nothing from the table. */
   isStray: boolean;
+  /** It is a block inside formatting such as `<b>`. Until it ends, a misnested end tag can move it elsewhere. */
+  canMove: boolean;
 }
 
 /** Every bare tag shares this, so that a long table takes less memory. Nothing may be added to it. */

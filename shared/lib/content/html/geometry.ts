@@ -40,6 +40,8 @@ function effectsOf(style: Style): Effects {
       (scale('zoom') > 0 && scale('zoom') < MIN_SCALE),
     hidesBox:
       is('transform', /scale[xy]?\((?:[^,()]*,\s*)?0(?:\.0\d*)?[,)]|translate[xy]?\((?:[^,()]*,\s*)?-?\d{4}/) ||
+      is('transform', /^rotate[xy]\(-?(?:90|270)deg\)$/) ||
+      is('translate', /(?:^| )-?\d{4}/) ||
       Math.abs(scale('scale')) < MIN_SCALE ||
       isFarOff('text-indent') ||
       isFarOff('margin-top'),

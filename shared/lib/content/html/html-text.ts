@@ -2,7 +2,8 @@ import { StylesTooComplex } from '../css/parser.ts';
 import { cleanText, type Readable, type TextStart } from '../plain-text.ts';
 import { runAtOnce, type Steps } from '../steps.ts';
 import { appearanceOf, PAGE } from './appearance.ts';
-import { Cascade } from './cascade.ts';
+import { Cascade, NO_STYLE } from './cascade.ts';
+import { canBeCovered, coverIn, staysBelow } from './covers.ts';
 import { type Element, names } from './element.ts';
 import { HtmlDocument } from './parse.ts';
 import { type Frame, Renderer } from './renderer.ts';
@@ -46,19 +47,18 @@ function* write(
   if (replace) yield* document.complete(document.root);
 
   function frameOf(element: Element, parent: Frame): Frame | undefined {
-    const outer = element.isStray ? parent.lookOutsideTable : parent.look;
-    const { look, style } = appearanceOf(
-      element,
-      outer.gone ? new Map() : cascade.styleOf(element),
-      outer,
-      parent.isFlex,
-    );
+    const summaryLook = element.name === 'summary' ? parent.summaryLook : undefined;
+    if (summaryLook) parent.summaryLook = undefined;
+    const outer = summaryLook ?? (element.isStray ? parent.lookOutsideTable : parent.look);
+    const declared = outer.gone ? NO_STYLE : cascade.styleOf(element);
+    let { look, style } = appearanceOf(element, declared, outer, parent.isFlex);
+    if (look.cover && !staysBelow(look.cover, element, style)) look = { ...look, cover: undefined };
     const lookOutsideTable = element.name === 'table' ? outer : parent.lookOutsideTable;
     const { preformatted, list } = parent;
-    const frame: Frame = { element, look, lookOutsideTable, next: 0, preformatted, isFlex: false, list };
+    const frame: Frame = { element, look, style, lookOutsideTable, next: 0, preformatted, isFlex: false, list };
     const replacement = !look.gone && look.visible && replace?.(element);
     if (!replacement) {
-      if (!look.gone) renderer.enter(frame, style, parent.isFlex);
+      if (!look.gone) renderer.enter(frame, parent.isFlex);
       return frame;
     }
     if ('inline' in replacement) renderer.text(replacement.inline, frame);
@@ -69,11 +69,22 @@ function* write(
   // The walk keeps a stack of its own, because nesting can be deeper than the engine's.
   const page = { ...document.root, children: [document.root], isOpen: false };
   const frames: Frame[] = [
-    { element: page, look: PAGE, lookOutsideTable: PAGE, next: 0, preformatted: false, isFlex: false, list: undefined },
+    {
+      element: page,
+      look: PAGE,
+      style: NO_STYLE,
+      lookOutsideTable: PAGE,
+      next: 0,
+      preformatted: false,
+      isFlex: false,
+      list: undefined,
+    },
   ];
   let hasMore = false;
   let pausedAt = 0;
   for (let frame = frames.at(-1), count = 1; frame; frame = frames.at(-1), count++) {
+    const next = frame.element.children[frame.next];
+    if (!hasMore && typeof next === 'object' && next.canMove) yield* document.complete(next);
     const child = hasMore ? undefined : frame.element.children[frame.next];
     if (child === undefined) {
       if (!hasMore && frame.element.isOpen && document.parseMore()) yield;
@@ -87,6 +98,11 @@ function* write(
         // The marks of an element such as `<sup>` depend on its first child.
         while (child.isOpen && child.children.length === 0 && document.parseMore()) yield;
         const inner = frameOf(child, frame);
+        if (inner && !inner.look.gone && canBeCovered(child, inner.style)) {
+          yield* document.complete(child);
+          const cover = yield* coverIn(child, (element) => cascade.styleOf(element));
+          if (cover) inner.look = { ...inner.look, cover };
+        }
         if (inner) frames.push(inner);
       }
     }

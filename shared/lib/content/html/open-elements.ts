@@ -56,9 +56,9 @@ export class OpenElements {
     return TABLE_FRAME.has(this.current.name);
   }
 
-  /** The depth of the innermost open element of that name or group, or 0. */
-  depthOf(name: string): number {
-    return this.#depths.get(name)?.at(-1) ?? 0;
+  /** The depth of the innermost open element of that name or group, after any that are skipped, or 0. */
+  depthOf(name: string, skipped = 0): number {
+    return this.#depths.get(name)?.at(-1 - skipped) ?? 0;
   }
 
   /** The open elements from that depth inwards. */
@@ -80,24 +80,35 @@ export class OpenElements {
 
   /** Adds an element to the current one. Unless it is empty, it becomes the current one. */
   add(name: string, attributes: Map<string, string>, isEmpty = false): Element {
-    const top = this.#top;
-    const table = this.isBetweenCells && !STAYS_IN_TABLE.has(name) ? this.#entries[this.depthOf('table')] : undefined;
     const element: Element = {
       name,
       attributes,
       children: [],
-      parent: table ? table.element.parent : top.element,
-      previous: table ? table.element.previous : top.lastChild,
-      isOpen: !isEmpty,
-      isStray: Boolean(table),
+      parent: null,
+      previous: null,
+      isOpen: false,
+      isStray: false,
+      canMove: false,
     };
+    this.attach(element, isEmpty);
+    return element;
+  }
+
+  /** Like `add`, for an element that exists already. */
+  attach(element: Element, isEmpty = false): void {
+    const top = this.#top;
+    const isStray = this.isBetweenCells && !STAYS_IN_TABLE.has(element.name);
+    const table = isStray ? this.#entries[this.depthOf('table')]?.element : undefined;
+    element.parent = table ? table.parent : top.element;
+    element.previous = table ? table.previous : top.lastChild;
+    element.isOpen = !isEmpty;
+    element.isStray = isStray;
     top.element.children.push(element);
-    if (!table) top.lastChild = element;
-    if (isEmpty) return element;
-    const marks = this.#marksOf(name);
+    if (!isStray) top.lastChild = element;
+    if (isEmpty) return;
+    const marks = this.#marksOf(element.name);
     for (const depths of marks) depths.push(this.#entries.length);
     this.#entries.push({ element, lastChild: null, marks });
-    return element;
   }
 
   /** Closes the element at that depth, and all inside it. */

@@ -11,6 +11,7 @@ import { type HtmlList, labelOf, startList } from './list-labels.ts';
 export interface Frame {
   element: Element;
   look: Appearance;
+  style: Style;
   /** The appearance just outside the table that this element is in. */
   lookOutsideTable: Appearance;
   /** The index of the next child to write. */
@@ -19,6 +20,8 @@ export interface Frame {
   /** A flex or grid container, whose children are boxes of their own. */
   isFlex: boolean;
   list: HtmlList | undefined;
+  /** In a closed `<details>`, the appearance that only its first `<summary>` inherits. */
+  summaryLook?: Appearance;
   leave?: () => void;
 }
 
@@ -27,6 +30,7 @@ const STRUCK = names('s strike del');
 // A picture's description is not visible, so it is cut too short to carry a hidden message.
 const MAX_ALT_LENGTH = 80;
 const MAX_LABEL_LENGTH = 2000;
+const COLLAPSED = '[A collapsed section is left out.]';
 const HOME_PAGE = /^https?:\/\/[^/?#]+\/?(?:\?utm_[^#]*)?$/i;
 
 /** Writes elements as compact text: tables, lists, quotes, pictures and the targets of links. */
@@ -90,6 +94,12 @@ export class Renderer {
     if (name === 'img' && frame.look.visible) this.#picture(frame.element, style);
     if (name === 'td' || name === 'th') return lines.startCell(count('colspan'), count('rowspan'));
     if (name === 'tr') lines.startRow();
+    if (name === 'details' && !attributes.has('open')) {
+      const isSeen = showsText(frame.look);
+      frame.summaryLook = frame.look;
+      frame.look = { ...frame.look, gone: true };
+      return isSeen ? () => lines.block(COLLAPSED) : undefined;
+    }
     if (name === 'table') {
       lines.startTable();
       return () => lines.endTable();
@@ -123,8 +133,9 @@ export class Renderer {
     return () => this.lines.append(mark);
   }
 
-  enter(frame: Frame, style: Style, isFlexItem: boolean): void {
+  enter(frame: Frame, isFlexItem: boolean): void {
     const { lines } = this;
+    const { style } = frame;
     const { name } = frame.element;
     const display = style.get('display') ?? '';
     frame.preformatted ||= CODE_BLOCKS.has(name) || /^pre(?:-wrap|-line)?$/.test(style.get('white-space') ?? '');

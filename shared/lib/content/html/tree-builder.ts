@@ -1,4 +1,5 @@
 import { BLOCKS, type Element, NO_ATTRIBUTES, names, STRAY_TEXT } from './element.ts';
+import { ActiveFormatting } from './formatting.ts';
 import { OpenElements } from './open-elements.ts';
 
 const VOID = names('area base br col embed hr img input link meta param source track wbr');
@@ -6,13 +7,11 @@ const FORMATTING = names('a b big code em font i nobr s small strike strong tt u
 const TABLE_PARTS = names('caption col colgroup tbody tfoot thead tr td th');
 const METADATA = names('base link meta script style template title');
 const HEADING = /^h[1-6]$/;
-// These limits keep hostile markup from taking quadratic time.
-const MAX_REOPENED = 6;
-const MAX_MISNESTED = 16;
 
 /**
- * Builds the tree by the HTML standard's rules, wherever they decide what is hidden. It only ever appends, so the
- * start of a document can be read before the rest is parsed, and its time is linear. The libraries' builders offer neither.
+ * Builds the tree by the HTML standard's rules, wherever they decide what is hidden. It moves only the elements that it
+ * marked with `canMove`, so the start of a document can be read before the rest is parsed. parse5 takes three times as
+ * long, and htmlparser2's own builder does not follow these rules.
  */
 export class TreeBuilder {
   readonly root: Element = {
@@ -23,34 +22,16 @@ export class TreeBuilder {
     previous: null,
     isOpen: true,
     isStray: false,
+    canMove: false,
   };
   readonly styleElements: Element[] = [];
   readonly #open = new OpenElements(this.root);
   readonly #isQuirky: boolean;
   #body: Element | undefined;
-  /** Formatting such as `<font>` goes on after the block that cut it short. Each table cell has a list of its own. */
-  readonly #formatting = new Map<number, Element[]>();
+  readonly #formatting = new ActiveFormatting(this.#open);
 
   constructor(isQuirky: boolean) {
     this.#isQuirky = isQuirky;
-  }
-
-  get #activeFormatting(): Element[] {
-    const cell = this.#open.depthOf('#cell');
-    let elements = this.#formatting.get(cell);
-    if (!elements) {
-      elements = [];
-      this.#formatting.set(cell, elements);
-    }
-    return elements;
-  }
-
-  #reopenFormatting(): void {
-    const active = this.#activeFormatting;
-    if (active.at(-1)?.isOpen !== false) return;
-    for (const [index, { name, attributes, isOpen }] of active.entries()) {
-      if (!isOpen) active[index] = this.#open.add(name, attributes);
-    }
   }
 
   #startBody(): Element {
@@ -67,7 +48,7 @@ export class TreeBuilder {
       }
       this.#startBody();
     }
-    if (!METADATA.has(open.current.name)) this.#reopenFormatting();
+    if (!METADATA.has(open.current.name)) this.#formatting.reopen();
     (open.isBetweenCells ? open.add(STRAY_TEXT, NO_ATTRIBUTES, true) : open.current).children.push(text);
   }
 
@@ -88,13 +69,14 @@ export class TreeBuilder {
     if (BLOCKS.has(name)) this.#makeRoomForBlock(name);
     else if (!METADATA.has(name)) {
       if (name === 'a' || name === 'option' || name === 'button') this.end(name);
-      this.#reopenFormatting();
+      this.#formatting.reopen();
     }
     const isForeign = isSelfClosing && (name === 'svg' || open.depthOf('svg') > 0);
     const isEmpty = VOID.has(name) || isForeign || (name === 'form' && open.isBetweenCells);
     const element = open.add(name, attributes, isEmpty);
     if (name === 'style' && open.depthOf('template') === 0) this.styleElements.push(element);
-    if (FORMATTING.has(name) && this.#activeFormatting.push(element) > MAX_REOPENED) this.#activeFormatting.shift();
+    if (FORMATTING.has(name)) this.#formatting.add(element);
+    else element.canMove = BLOCKS.has(name) && name !== 'table' && this.#formatting.isAnyOpen;
   }
 
   #makeRoomForBlock(name: string): void {
@@ -118,7 +100,7 @@ export class TreeBuilder {
     if ((isCell || name === 'tr') && section < table) open.add('tbody', NO_ATTRIBUTES);
     if (isCell && row < table) open.add('tr', NO_ATTRIBUTES);
     open.add(name, attributes, name === 'col' || name === 'colgroup');
-    if (isCell || name === 'caption') this.#formatting.delete(open.depth);
+    if (isCell || name === 'caption') this.#formatting.startCell();
   }
 
   /** Closes the innermost such element, unless it lies outside the barrier. */
@@ -131,7 +113,7 @@ export class TreeBuilder {
 
   end(name: string): void {
     const open = this.#open;
-    if (name === 'body' || name === 'html' || (FORMATTING.has(name) && this.#endFormatting(name))) return;
+    if (name === 'body' || name === 'html' || (FORMATTING.has(name) && this.#formatting.end(name))) return;
     const table = open.depthOf('table');
     if (name === 'br') this.start(name, NO_ATTRIBUTES, false);
     else if (name === 'template') this.#close(name, 0);
@@ -140,26 +122,5 @@ export class TreeBuilder {
     else if (!this.#close(HEADING.test(name) ? '#heading' : name, Math.max(table, open.depthOf('template')))) {
       if (name === 'p' && open.depth > 0) open.add(name, NO_ATTRIBUTES, true);
     }
-  }
-
-  /** In `<b><p>x</b>y`, the block goes on without the formatting, as a copy of itself. */
-  #endFormatting(name: string): boolean {
-    const open = this.#open;
-    const active = this.#activeFormatting;
-    const index = active.findLastIndex((element) => element.name === name);
-    if (index < 0) return false;
-    const depth = active[index]?.isOpen ? open.depthOf(name) : 0;
-    const hasBlocks = depth > 0 && open.depthOf('#block') > depth;
-    if (hasBlocks && (open.depthOf('table') > depth || open.depth - depth > MAX_MISNESTED)) return true;
-    active.splice(index, 1);
-    if (depth === 0) return true;
-    const inside = hasBlocks ? open.from(depth + 1).slice(0, open.depthOf('#block') - depth) : [];
-    open.closeFrom(depth);
-    for (const element of inside) {
-      const place = active.indexOf(element);
-      if (place >= 0) active[place] = open.add(element.name, element.attributes);
-      else if (BLOCKS.has(element.name)) open.add(element.name, element.attributes);
-    }
-    return true;
   }
 }

@@ -53,7 +53,8 @@ export class RuleIndex {
       while (waiting?.length) this.#parse(waiting.pop() as number);
     }
     const found: IndexedSelector[] = [];
-    for (const key of keys) {
+    // Classes that differ only in letter case share a key.
+    for (const key of keys.length > 3 ? new Set(keys) : keys) {
       const selectors = this.#selectors.get(key);
       if (selectors) for (const selector of selectors) found.push(selector);
     }

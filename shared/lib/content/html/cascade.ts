@@ -1,4 +1,5 @@
 import { compile, type Options } from 'css-select';
+import type { Selector } from 'css-what';
 import { hidingAnimations } from '../css/animations.ts';
 import { type Declaration, declarationsOf } from '../css/declarations.ts';
 import { StylesTooComplex } from '../css/parser.ts';
@@ -57,6 +58,12 @@ function inlineStyleOf({ name, attributes }: Element): string {
   return written.join('') + style;
 }
 
+/** The engine would compile a regular expression for each class, which costs more than all its matches. */
+function withQuickClasses(part: Selector): Selector {
+  const isClass = part.type === 'attribute' && part.name === 'class' && part.ignoreCase === 'quirks';
+  return isClass ? ({ type: 'pseudo', name: 'class', data: part.value } as Selector) : part;
+}
+
 const byLayer = (first: Candidate, second: Candidate): number =>
   Number(first.rule.layer > second.rule.layer) - Number(first.rule.layer < second.rule.layer);
 
@@ -79,12 +86,30 @@ export class Cascade {
   readonly #declarations = new Map<Rule, Declaration[]>();
   /** Mail repeats a few styles many times over. */
   readonly #styles = new Map<string, Style>();
+  readonly #classLists = new Map<string, Set<string>>();
 
   constructor(document: HtmlDocument, length: number) {
     this.#document = document;
     this.#ration = FREE_STEPS + length * STEPS_PER_CHARACTER;
     const adapter = meteredAdapter((steps) => this.#spend(steps));
-    this.#options = { adapter, quirksMode: document.isQuirky, relativeSelector: false };
+    const hasClass = (element: Element, name?: string | null): boolean =>
+      this.#classesOf(element).has(this.#spelled(name ?? ''));
+    this.#options = { adapter, quirksMode: document.isQuirky, relativeSelector: false, pseudos: { class: hasClass } };
+  }
+
+  #spelled(classes: string): string {
+    return this.#document.isQuirky ? classes.toLowerCase() : classes;
+  }
+
+  #classesOf({ attributes }: Element): Set<string> {
+    const written = attributes.get('class') ?? '';
+    this.#spend(1 + written.length / 32);
+    let classes = this.#classLists.get(written);
+    if (!classes) {
+      classes = new Set(this.#spelled(written).match(/[^ \t\r\n\f]+/g));
+      this.#classLists.set(written, classes);
+    }
+    return classes;
   }
 
   #spend(steps: number): void {
@@ -123,7 +148,7 @@ export class Cascade {
 
   #compile({ parts }: Candidate): (element: Element) => boolean {
     try {
-      return compile<Node, Element>([parts], this.#options);
+      return compile<Node, Element>([parts.map(withQuickClasses)], this.#options);
     } catch (error) {
       if (error instanceof RangeError) throw error;
       // A browser skips a selector such as `:nth-child(x)` too.
@@ -145,10 +170,8 @@ export class Cascade {
   #matching(element: Element): Candidate[] {
     const keys = ['*', element.name];
     const id = element.attributes.get('id');
-    const classes = element.attributes.get('class');
     if (id) keys.push(`#${id.toLowerCase()}`);
-    // A class that is repeated would repeat its selectors.
-    if (classes) for (const name of new Set(classes.toLowerCase().split(/\s+/))) keys.push(`.${name}`);
+    for (const name of this.#classesOf(element)) keys.push(`.${name.toLowerCase()}`);
     const matched = this.#index.selectorsFor(keys).filter((candidate) => this.#matches(candidate, element));
     return matched.length > 1 ? matched.sort(byStrength) : matched;
   }

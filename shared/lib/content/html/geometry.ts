@@ -11,43 +11,71 @@ const MIN_SCALE = 0.1;
 const TABLE_PARTS = names('table tbody tfoot thead tr td th');
 const SPACER_NAME = /(?:^|[/:_-])(?:spacer|blank|clear|transparent|pixel|shim|1x1)(?:\.(?:gif|png)|$)/i;
 
-/** What a style does to a box, by the kind of box that it needs. */
-interface Effects {
-  hidesAny: boolean;
-  hidesBox: boolean;
-  hidesBlock: boolean;
+interface Hiding {
+  /** The least that the element must be: a transform needs a box, and clipping needs a block. */
+  needs: 'inline' | 'box' | 'block';
+  applies(value: string, style: Style): boolean;
 }
 
-/** Many elements share one style. */
-const knownEffects = new WeakMap<Style, Effects>();
+function isFarOff(value: string): boolean {
+  const length = pixels(value);
+  return length <= -OFF_SCREEN_PIXELS || length >= 10 * OFF_SCREEN_PIXELS;
+}
 
-function effectsOf(style: Style): Effects {
+function isFlat(style: Style, side: string): boolean {
   const length = (property: string): number => pixels(style.get(property));
-  const is = (property: string, pattern: RegExp): boolean => pattern.test(style.get(property) ?? '');
-  const isFlat = (side: string): boolean =>
-    (length(side) <= FLAT_PIXELS || length(`max-${side}`) <= FLAT_PIXELS) && !(length(`min-${side}`) > FLAT_PIXELS);
-  const isFarOff = (property: string): boolean =>
-    Math.abs(length(property)) >= OFF_SCREEN_PIXELS * (length(property) < 0 ? 1 : 10);
-  const scale = (property: string): number => pixels(style.get(property)?.split(' ')[0], 1, 1);
-  const clips = is('overflow-x', /hidden|clip|auto|scroll/) || is('overflow-y', /hidden|clip|auto|scroll/);
-  return {
-    hidesAny:
-      (is('position', /absolute|fixed|relative/) && ['left', 'top', 'right', 'bottom'].some(isFarOff)) ||
-      isFarOff('margin-left') ||
-      (is('position', /absolute|fixed/) && is('clip', /^rect\((?:[\s,]*[01](?:px)?\b){4}/)) ||
-      is('clip-path', /^(?:inset\((?:[5-9]\d|100)%|circle\(0(?:px|%)?[ )]|polygon\((?:[\s,]*0(?:px|%)?)+\))/) ||
-      is('filter', /opacity\((?:0|0?\.0\d*|\d%)\)/) ||
-      (scale('zoom') > 0 && scale('zoom') < MIN_SCALE),
-    hidesBox:
-      is('transform', /scale[xy]?\((?:[^,()]*,\s*)?0(?:\.0\d*)?[,)]|translate[xy]?\((?:[^,()]*,\s*)?-?\d{4}/) ||
-      is('transform', /^rotate[xy]\(-?(?:90|270)deg\)$/) ||
-      is('translate', /(?:^| )-?\d{4}/) ||
-      Math.abs(scale('scale')) < MIN_SCALE ||
-      isFarOff('text-indent') ||
-      isFarOff('margin-top'),
-    hidesBlock: style.get('content-visibility') === 'hidden' || (clips && (isFlat('height') || isFlat('width'))),
-  };
+  return (
+    (length(side) <= FLAT_PIXELS || length(`max-${side}`) <= FLAT_PIXELS) && !(length(`min-${side}`) > FLAT_PIXELS)
+  );
 }
+
+const scaleOf = (value: string): number => pixels(value.split(' ')[0], 1, 1);
+const matching = (needs: Hiding['needs'], pattern: RegExp): Hiding => ({
+  needs,
+  applies: (value) => pattern.test(value),
+});
+const OFFSET: Hiding = {
+  needs: 'inline',
+  applies: (value, style) => /absolute|fixed|relative/.test(style.get('position') ?? '') && isFarOff(value),
+};
+const OVERFLOW: Hiding = {
+  needs: 'block',
+  applies: (value, style) =>
+    /hidden|clip|auto|scroll/.test(value) && (isFlat(style, 'height') || isFlat(style, 'width')),
+};
+
+/** How each property can take a box out of sight. */
+const HIDINGS = new Map<string, Hiding>(
+  Object.entries({
+    left: OFFSET,
+    top: OFFSET,
+    right: OFFSET,
+    bottom: OFFSET,
+    'margin-left': { needs: 'inline', applies: isFarOff },
+    clip: {
+      needs: 'inline',
+      applies: (value, style) =>
+        /absolute|fixed/.test(style.get('position') ?? '') && /^rect\((?:[\s,]*[01](?:px)?\b){4}/.test(value),
+    },
+    'clip-path': matching(
+      'inline',
+      /^(?:inset\((?:[5-9]\d|100)%|circle\(0(?:px|%)?[ )]|polygon\((?:[\s,]*0(?:px|%)?)+\))/,
+    ),
+    filter: matching('inline', /opacity\((?:0|0?\.0\d*|\d%)\)/),
+    zoom: { needs: 'inline', applies: (value) => scaleOf(value) > 0 && scaleOf(value) < MIN_SCALE },
+    transform: matching(
+      'box',
+      /scale[xy]?\((?:[^,()]*,\s*)?0(?:\.0\d*)?[,)]|translate[xy]?\((?:[^,()]*,\s*)?-?\d{4}|^rotate[xy]\(-?(?:90|270)deg\)$/,
+    ),
+    translate: matching('box', /(?:^| )-?\d{4}/),
+    scale: { needs: 'box', applies: (value) => Math.abs(scaleOf(value)) < MIN_SCALE },
+    'text-indent': { needs: 'box', applies: isFarOff },
+    'margin-top': { needs: 'box', applies: isFarOff },
+    'content-visibility': matching('block', /^hidden$/),
+    'overflow-x': OVERFLOW,
+    'overflow-y': OVERFLOW,
+  } satisfies Record<string, Hiding>),
+);
 
 function usualDisplay(name: string): string {
   if (TABLE_PARTS.has(name)) return name === 'table' ? 'table' : 'table-cell';
@@ -67,12 +95,14 @@ function boxKind(name: string, style: Style, isFlexItem: boolean): 'none' | 'inl
 
 /** Whether the element is clipped away, shrunk to nothing or moved off the screen. */
 export function isOutOfSight(name: string, style: Style, isFlexItem: boolean): boolean {
-  const effects = knownEffects.get(style) ?? effectsOf(style);
-  knownEffects.set(style, effects);
-  if (!effects.hidesAny && !effects.hidesBox && !effects.hidesBlock) return false;
-  const kind = boxKind(name, style, isFlexItem);
-  if (kind === 'none') return false;
-  return effects.hidesAny || (effects.hidesBox && kind !== 'inline') || (effects.hidesBlock && kind === 'block');
+  for (const [property, value] of style) {
+    const hiding = HIDINGS.get(property);
+    if (!hiding?.applies(value, style)) continue;
+    const kind = boxKind(name, style, isFlexItem);
+    if (kind === 'none') return false;
+    if (hiding.needs === 'inline' || kind === 'block' || (hiding.needs === 'box' && kind === 'table')) return true;
+  }
+  return false;
 }
 
 /** Whether a picture is a tracking pixel or a spacer. */

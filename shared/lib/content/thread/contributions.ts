@@ -10,9 +10,11 @@ export interface Contribution {
 
 /** Sorts a body's lines by the message that they come from. The first contribution is the body's own. */
 export function contributionsOf(lines: string[]): Contribution[] {
-  const marks = lines.map((line) => /^[>\s]*/.exec(line)?.[0] ?? '');
-  const depths = marks.map((mark) => mark.split('>').length - 1);
-  const texts = lines.map((line, index) => line.slice(marks[index]?.length).trimEnd());
+  const texts = lines.map((line) => (line.includes('>') ? line.replace(/^[>\s]+/, '') : line).trim());
+  const depthAt = (index: number): number => {
+    const line = lines[index] ?? '';
+    return line.includes('>') ? (/^[>\s]*/.exec(line)?.[0] ?? '').split('>').length - 1 : 0;
+  };
   const contributions: Contribution[] = [];
   const byDepth = new Map<number, Contribution>();
   const start = (depth: number, header: number[]): Contribution => {
@@ -24,7 +26,7 @@ export function contributionsOf(lines: string[]): Contribution[] {
   start(0, []);
   for (let index = 0; index < lines.length; index++) {
     if (!texts[index]) continue;
-    const depth = depths[index] ?? 0;
+    const depth = depthAt(index);
     const block = headerLength(texts, index);
     const length = block || attributionLength(texts, index);
     if (length === 0) {
@@ -34,7 +36,7 @@ export function contributionsOf(lines: string[]): Contribution[] {
     const header = Array.from({ length }, (_, offset) => index + offset);
     let following = index + length;
     while (texts[following] === '') following++;
-    const quotedDepth = Math.max(depth, depths[following] ?? 0);
+    const quotedDepth = Math.max(depth, depthAt(following));
     // Outlook for Mac marks its quote only by an indent, so there the attribution must tell.
     const startsQuote = block > 0 || quotedDepth > 0 || isWrittenByProgram(header.map((at) => texts[at]).join(' '));
     if (!startsQuote) byDepth.get(0)?.lines.push(...header);

@@ -116,7 +116,10 @@ describe('open_link', () => {
   });
 
   it("opens a personal account's link, and one whose id holds a slash or a plus", async () => {
-    const { me, box, call } = await newMember();
+    // An id's counter yields one of the two characters, so the other must come from the mailbox's random part.
+    let member = await newMember();
+    while (!/[-_]/.test(member.box.addMessage({ text: 'Probe.' }).restId.slice(0, 116))) member = await newMember();
+    const { me, box, call } = member;
     let message = box.addMessage({ from: boss, to: [me], text: 'Mail 0.' });
     for (let n = 1; n < 200 && !/-.*_|_.*-/.test(message.restId); n++)
       message = box.addMessage({ from: boss, to: [me], text: `Mail ${n}.` });

@@ -17,6 +17,8 @@ const FINDERS: Record<Source, (context: Context, inquiry: Inquiry) => Promise<Fi
   teams: findInTeams,
   files: findInFiles,
 };
+// This much of the job's time is kept back, so that a source that hangs does not cost the others their second try.
+const SECOND_TRY_MS = 7000;
 const OTHER_NAMES = new Map<string, Source>([
   ...['email', 'emails', 'e-mail', 'outlook'].map((name) => [name, 'mail'] as const),
   ...['event', 'events', 'meetings', 'calendars'].map((name) => [name, 'calendar'] as const),
@@ -73,7 +75,12 @@ const withFewerWords = (inquiry: Inquiry): Inquiry => ({ ...inquiry, needed: Mat
 
 /** Asks the sources that have an index for all the words, and tries again if none of them finds anything. */
 async function askIndexes(context: Context, sources: Source[], inquiry: Inquiry): Promise<Outcome> {
-  const first = await ask(context, sources, inquiry);
+  const reserve = inquiry.terms.length > 1 ? SECOND_TRY_MS : 0;
+  const first = await ask(
+    { ...context, graph: context.graph.until(context.graph.deadline - reserve) },
+    sources,
+    inquiry,
+  );
   if (first.findings.length > 0 || inquiry.terms.length === 0) return first;
   // A single word cannot become fewer, but it may stand in a card.
   const again = first.answered.filter((source) => inquiry.terms.length > 1 || source === 'teams');

@@ -111,6 +111,18 @@ describe('prepare_meeting', () => {
     );
   });
 
+  it('takes the occurrence on the given day, and refuses a day without one', async () => {
+    const { me, box, call } = await newMember();
+    const recurrence = {
+      pattern: { type: 'daily', interval: 1 },
+      range: { type: 'numbered', numberOfOccurrences: 5, startDate: '2025-06-02' },
+    };
+    box.addEvent({ subject: 'Muster', start: '2025-06-02T09:00:00Z', organizer: boss, attendees: [me], recurrence });
+    const event_id = referenceBefore((await call('prepare_meeting', { when: '2025-06-02' })).text, 'Muster');
+    expect((await call('prepare_meeting', { event_id, when: '2025-06-04 09:00' })).text).toContain('Wed 2025-06-04');
+    expect((await call('prepare_meeting', { event_id, when: '2025-07-01' })).text).toContain('does not take place');
+  });
+
   it('gives each connector its own part, and names the other', async () => {
     const [outlook, teams] = [await newMember(['outlook']), await newMember(['teams'])];
     for (const member of [outlook, teams]) plant(member);

@@ -5,7 +5,8 @@ import type { Context } from '../../../mcp/kit/operation.ts';
 import { oneLine } from '../../../mcp/kit/text.ts';
 import { readEvents } from '../../calendar/calendar-view.ts';
 import { addDays, dayAt } from '../../calendar/days.ts';
-import { type CalendarEvent, overlaps, type Span, spanOf } from '../../calendar/event.ts';
+import { type CalendarEvent, overlaps, readEvent, type Span, spanOf } from '../../calendar/event.ts';
+import { eventIdOf } from '../../calendar/named-event.ts';
 import { spanIn, whenText } from '../../calendar/when.ts';
 import { windowOf, windowText } from '../../calendar/window.ts';
 import { words } from '../../people/person.ts';
@@ -21,6 +22,8 @@ const NEXT_WITHIN_DAYS = 30;
 const LATE_MS = 10 * MINUTE_MS;
 const CANDIDATES_SHOWN = 12;
 const CLOCK_ALONE = /^(at )?\d\d?(:\d\d| ?[ap]m)/i;
+
+const meansNext = (when: string): boolean => when.trim().toLowerCase() === 'next';
 
 /** A day or week as a whole, or an instant as a span that ends where it starts. */
 function spanAsked(when: string, zone: string): Span {
@@ -40,12 +43,20 @@ function preferring(events: CalendarEvent[], test: (event: CalendarEvent) => boo
   return events.some(test) ? events.filter(test) : events;
 }
 
+/** The event with this id. With a time, it is the occurrence of the event's series on that day. */
+export async function meetingById(context: Context, eventId: string, when = 'next'): Promise<CalendarEvent> {
+  const { timeZone } = context;
+  if (meansNext(when)) return readEvent(context, eventId);
+  const eventDate = dayAt(spanAsked(when, timeZone).start, timeZone);
+  return readEvent(context, await eventIdOf(context, { eventId, eventDate }));
+}
+
 const hasOthers = ({ attendees, isOrganizer }: CalendarEvent): boolean => !isOrganizer || Boolean(attendees?.length);
 
 /** The one meeting that a time and a subject point at. Without a time, the next one. */
 export async function chooseMeeting(context: Context, when = 'next', subject = ''): Promise<ChosenMeeting> {
   const { timeZone } = context;
-  const isNext = when.trim().toLowerCase() === 'next';
+  const isNext = meansNext(when);
   const asked = isNext
     ? { start: Date.now() - LATE_MS, end: Date.now() + NEXT_WITHIN_DAYS * DAY_MS }
     : spanAsked(when, timeZone);

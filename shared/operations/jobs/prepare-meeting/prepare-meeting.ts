@@ -25,7 +25,7 @@ import {
   viewSections,
 } from '../report.ts';
 import { attendeeMail } from './attendee-mail.ts';
-import { chooseMeeting, wholeDays } from './choose-meeting.ts';
+import { chooseMeeting, meetingById, wholeDays } from './choose-meeting.ts';
 import { chatInJoinUrl, chatOfMeeting, chatSection } from './meeting-chat.ts';
 import { attachmentSection, meetingSummary } from './meeting-summary.ts';
 import { attendeesOf, tellingWords } from './relevance.ts';
@@ -101,7 +101,7 @@ export const prepareMeeting = defineOperation({
 
     // These reads do not depend on which meeting it is, so they run beside the search for it.
     const choosing = eventId
-      ? readEvent(job, eventId).then((event) => ({ event, seen: undefined }))
+      ? meetingById(job, eventId, when).then((event) => ({ event, seen: undefined }))
       : chooseMeeting(job, when, subject);
     const mailbox = startEarly(job, ['Mail.Read'], () => readMailbox(job));
     const period = teamsPeriod();

@@ -110,6 +110,37 @@ describe('the reading order of a PDF', () => {
     expect(await linesOf(content.join(''))).toEqual(['Item | Qty | Sum', 'Rack | 6 | 90']);
   });
 
+  it('parts two headings that nearly touch, although a line above runs across their gap', async () => {
+    const content = [
+      ...at(730, [72, 'Date'], [200, 'Due'], [300, 'Reference number']),
+      ...at(700, [72, 'Item'], [200, 'Price'], [300, 'Rebate'], [335, 'Tax']),
+      ...at(680, [72, 'Rack'], [200, '90'], [312.2, '0.00'], [335, '15%']),
+      ...at(660, [72, 'Kit'], [200, '10'], [312.2, '5.00'], [335, '15%']),
+    ];
+    expect(await linesOf(content.join(''))).toContain('Item | Price | Rebate | Tax');
+  });
+
+  it('reads two unrelated blocks one after the other, so that neither comes between the lines of the other', async () => {
+    const block = (x, top, pitch, lines) => lines.flatMap((line, index) => at(top - index * pitch, [x, line]));
+    const account = ['Account number:', '296001', 'Bill to', 'Fjord Marine'];
+    const summary = ['Invoice summary', 'Number 42', 'Total due 4.11'];
+    const content = [...block(72, 700, 20, account), ...block(330, 694, 22, summary)];
+    expect(await linesOf(content.join(''))).toEqual([...account, ...summary]);
+  });
+
+  it('keeps the values of a form between their labels when they were typed off the line', async () => {
+    const labels = ['Name', 'Town', 'Country'].flatMap((label, index) => at(700 - index * 20, [72, label]));
+    const values = ['Anna Berg', 'Bergen', 'Norway'].flatMap((value, index) => at(694 - index * 20, [300, value]));
+    expect(await linesOf([...labels, ...values].join(''))).toEqual([
+      'Name',
+      '| Anna Berg',
+      'Town',
+      '| Bergen',
+      'Country',
+      '| Norway',
+    ]);
+  });
+
   it('reads two columns of prose one after the other, and the table below them by rows', async () => {
     const column = (side) => [1, 2, 3, 4, 5].map((line) => `the ${side} column runs on and on in line ${line}`);
     const [left, right] = [column('left'), column('right')];

@@ -87,14 +87,17 @@ function partedAtNarrowGaps(rows: Row[]): Row[] {
       Row[],
     ];
     const adjacent = within(drawn, index, 1).filter(({ phrases }) => phrases.length > 2);
+    const isHeading = !row.phrases.some((phrase) => /\d/.test(plainText(phrase)));
     const firstLetters = new Set(row.phrases.map(({ letters }) => letters[0]));
     return regrouped(words, (before, after) => {
       const [last, first] = [before.letters.at(-1), after.letters[0]] as [Letter, Letter];
       if (firstLetters.has(first)) return true;
       if (isBullet(before) || DASH.test(plainText(before)) || DASH.test(plainText(after))) return false;
-      if ([...pieces, ...adjacent].some((other) => isBridged({ start: before.end, end: after.start }, other)))
-        return false;
-      return (isDrawnApart(first, last) ? pieces : cells).some((other) => repeatsGap(other, before, after));
+      const gap = { start: before.end, end: after.start };
+      const bridges = [...new Set([...pieces, ...adjacent])].filter((other) => isBridged(gap, other)).length;
+      const repeats = (isDrawnApart(first, last) ? pieces : cells).filter((other) => repeatsGap(other, before, after));
+      // A line above the table may run across the gap between two headings, so the rows below can outvote it.
+      return bridges === 0 ? repeats.length > 0 : isHeading && isDrawnApart(first, last) && repeats.length > bridges;
     });
   });
 }

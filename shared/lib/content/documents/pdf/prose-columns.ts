@@ -2,6 +2,7 @@ import type { Box } from './geometry.ts';
 import { isRightToLeft, plainText } from './phrases.ts';
 import { isProse, MIN_PROSE_WIDTH } from './prose-lines.ts';
 import type { Row } from './rows.ts';
+import { blockGutters, isTwoBlocks } from './side-blocks.ts';
 import { BLANK_BAND, columnRows, sidesOf } from './two-columns.ts';
 
 // Distances are in multiples of the font size.
@@ -58,6 +59,11 @@ export function blocksOf(rows: Row[], levels: Box[], depth = 0): Row[][] {
     for (const bands of runsBeside(rows, gutter, levels)) {
       const found = columnRows(bands, gutter);
       if (found.length > best.rows.length) best = { gutter, rows: found };
+    }
+  }
+  for (const gutter of depth < MAX_DEPTH && best.rows.length === 0 ? blockGutters(rows) : []) {
+    for (const band of runsBeside(rows, gutter, levels).flat()) {
+      if (band.length > best.rows.length && isTwoBlocks(band, gutter)) best = { gutter, rows: band };
     }
   }
   if (best.rows.length === 0) return rows.length > 0 ? [rows] : [];

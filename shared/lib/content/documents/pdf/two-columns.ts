@@ -24,7 +24,7 @@ function flowingLines(lines: Phrase[]): number {
   }).length;
 }
 
-const spans = ({ phrases }: Row, gutter: number): boolean =>
+export const spans = ({ phrases }: Row, gutter: number): boolean =>
   phrases.some(({ end }) => end <= gutter) && phrases.some(({ end }) => end > gutter);
 
 /** The rows that have text on both sides of the gutter, on the very same baseline. */
@@ -35,7 +35,7 @@ function levelRows(rows: Row[], gutter: number): Row[] {
 }
 
 /** Programs draw one column of a page after the other, but a table row by row. */
-function isDrawnBySide(rows: Row[], gutter: number, crossings = 1): boolean {
+export function isDrawnBySide(rows: Row[], gutter: number, crossings = 1): boolean {
   const orderOf = ({ letters }: Phrase): number => letters[0]?.order ?? 0;
   const drawn = rows.flatMap(({ phrases }) => phrases).sort((first, second) => orderOf(first) - orderOf(second));
   const sides = drawn.map(({ end }) => end > gutter);

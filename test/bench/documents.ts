@@ -23,6 +23,7 @@ const pages = (scale: number, write: (text: string, line: number) => string): st
     times(LINES_PER_PAGE, (line) => write(sentence(page * LINES_PER_PAGE + line), line)).join(''),
   );
 const plain = (scale: number): string => each(scale, (text) => `${text}\r\n`);
+const priced = (scale: number): unknown[][] => times(LINES * scale, sentence).map((text, index) => [text, index + 0.5]);
 const side = (pixels: number, scale: number): number => Math.round(pixels * Math.sqrt(scale));
 
 /** At scale 1, a file holds 500 lines or rows, which is ten pages. A bitmap has half a million pixels. */
@@ -40,7 +41,8 @@ const FORMATS: Record<string, (scale: number) => Uint8Array | string> = {
     xlsx(each(scale, (text, index) => `<row><c t="str"><v>${text}</v></c><c><v>${index}.5</v></c></row>`)),
   pptx: (scale) => pptx(...pages(scale, (text) => `<p:sp><a:p><a:r><a:t>${text}</a:t></a:r></a:p></p:sp>`)),
   doc: (scale) => doc(plain(scale)),
-  xls: (scale) => xls(times(LINES * scale, sentence).map((text, index) => [text, index + 0.5])),
+  xls: (scale) => xls(priced(scale)),
+  xlsb: (scale) => xls(priced(scale), 'xlsb'),
   rtf: (scale) => `{\\rtf1 ${each(scale, (text) => `{\\fs20 ${text}}\\par `)}}`,
   odt: (scale) =>
     openDocument(
@@ -52,6 +54,14 @@ const FORMATS: Record<string, (scale: number) => Uint8Array | string> = {
       'spreadsheet',
       `<table name="S">${each(scale, (text) => `<table-row><table-cell><p>${text}</p></table-cell></table-row>`)}</table>`,
     ),
+  odp: (scale) =>
+    openDocument(
+      'presentation',
+      pages(scale, (text) => `<frame><text-box><p>${text}</p></text-box></frame>`)
+        .map((page) => `<page>${page}</page>`)
+        .join(''),
+    ),
+  vcf: (scale) => each(scale, (text) => `BEGIN:VCARD\nFN:Ann\nNOTE:${text}\nEND:VCARD\n`),
   csv: (scale) =>
     Buffer.from(
       each(scale, (text, index) => `Müller;${text};${index}\r\n`),

@@ -5,15 +5,20 @@ import { tmpdir } from 'node:os';
 import { extname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 
-/** LibreOffice is slow, so its conversions are kept here, named by the hash of the file. */
+/** LibreOffice is slow, so its conversions are kept here, named by the hash of the file and the options. */
 const CACHE = join(tmpdir(), 'm365-connectors-references');
 const BATCH = 25;
 const PAGED = /\.(?:docx?|pptx|rtf|od[tp])$/i;
 const SHEETS = /\.(?:xls[xmb]?|ods)$/i;
 // The options ask for tabs, UTF-8, values as they are shown, and one file for each sheet.
-const ALL_SHEETS = 'csv:Text - txt - csv (StarCalc):9,34,76,1,,0,false,true,false,false,false,-1';
+const ALL_SHEETS = 'csv:Text - txt - csv (StarCalc):9,34,76,1,,0,false,true,true,false,false,-1';
 
-const keyOf = (file: string): string => createHash('sha256').update(readFileSync(file)).digest('hex').slice(0, 24);
+const keyOf = (file: string): string =>
+  createHash('sha256')
+    .update(SHEETS.test(file) ? ALL_SHEETS : '')
+    .update(readFileSync(file))
+    .digest('hex')
+    .slice(0, 24);
 const convertedFrom = (key: string): string[] =>
   readdirSync(CACHE).flatMap((name) => (name.startsWith(key) && /\.(?:pdf|csv)$/.test(name) ? join(CACHE, name) : []));
 

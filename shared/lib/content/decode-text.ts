@@ -1,4 +1,6 @@
-import { isUtf8 } from 'node:buffer';
+/** The libraries' tables are large, so this module is imported on first need. */
+import iconv from 'iconv-lite';
+import { chardet } from 'jschardet';
 
 export interface Decoded {
   text: string;
@@ -6,28 +8,31 @@ export interface Decoded {
   note?: string;
 }
 
+/** With HP Roman-8 among its candidates, the detector no longer takes short French text for Hungarian. */
+const CANDIDATES = [
+  ...['ascii', 'utf-8', 'utf-16', 'utf-16-le', 'utf-16-be', 'utf-32', 'utf-32-le', 'utf-32-be'],
+  ...['cp1250', 'cp1251', 'cp1252', 'cp1253', 'cp1254', 'cp1255', 'cp1256', 'cp1257', 'cp1258', 'cp874'],
+  ...['cp932', 'euc-jp', 'iso2022_jp_2', 'gb18030', 'big5', 'cp949', 'koi8-r', 'koi8-u', 'iso8859-15', 'hp-roman8'],
+];
+const UNICODE = /^(?:utf|cp65001|(?:us-)?ascii)/i;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: these are the codes that mark binary data
 const CONTROL_CODES = /[\0-\x08\x0e-\x19\x1c-\x1f]/g;
 
-export function asBuffer(bytes: Uint8Array): Buffer {
-  return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+/** Turns bytes into text. The declared charset holds unless the bytes are Unicode, which senders often mislabel. */
+export function decode(bytes: Uint8Array, charset = ''): Decoded {
+  const { encoding: detected } = chardet.detect(bytes, { includeEncodings: CANDIDATES, maxBytes: 2 ** 31 });
+  const isDeclared = iconv.encodingExists(charset) && !UNICODE.test(charset) && !UNICODE.test(detected ?? '');
+  const encoding = isDeclared ? charset : (detected ?? 'utf-8');
+  // The detector says "UTF-16" for either byte order, so the decoder is told the one that the file's mark declares.
+  const text = iconv.decode(bytes, encoding, { defaultEncoding: bytes[0] === 0xfe ? 'utf-16be' : 'utf-16le' });
+  if (isDeclared || UNICODE.test(encoding)) return { text };
+  return { text, note: `The file names no encoding and was read as ${encoding}.` };
 }
 
-/** A copy, for libraries that ignore where a view starts in its buffer. */
-export const ownBuffer = (bytes: Uint8Array): ArrayBuffer => new Uint8Array(bytes).buffer;
-
-/** A log may hold a stray control code. Binary data is full of them. */
-function isText(text: string): boolean {
-  let allowed = Math.max(2, text.length / 200);
-  for (const _ of text.matchAll(CONTROL_CODES)) if (--allowed < 0) return false;
-  return true;
-}
-
-/** A text file's characters, whatever its encoding, or undefined for binary data. `contentType` may name a charset. */
-export async function decodeText(bytes: Uint8Array, contentType?: string | null): Promise<Decoded | undefined> {
-  // The detector cannot be asked first, because it takes text that starts with "BM" or "MZ" for binary data.
-  const text = isUtf8(bytes) ? new TextDecoder().decode(bytes) : undefined;
-  if (text !== undefined && isText(text) && !text.includes('\x1b$B')) return { text };
-  const decoded = (await import('./other-encodings.ts')).decodeOther(asBuffer(bytes), contentType);
-  return isText(decoded.text) ? decoded : undefined;
+/** A file's text, or undefined for binary data. A log may hold a stray control code, but binary data is full of them. */
+export function decodeText(bytes: Uint8Array, contentType?: string | null): Decoded | undefined {
+  const decoded = decode(bytes, /charset=["']?([\w-]+)/i.exec(contentType ?? '')?.[1]);
+  let allowed = Math.max(2, decoded.text.length / 200);
+  for (const _ of decoded.text.matchAll(CONTROL_CODES)) if (--allowed < 0) return undefined;
+  return decoded;
 }

@@ -1,4 +1,4 @@
-import { asBuffer } from './decode-text.ts';
+import { asBuffer } from './bytes.ts';
 
 export interface File {
   bytes: Uint8Array;

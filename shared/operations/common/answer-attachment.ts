@@ -1,4 +1,4 @@
-import { asBuffer, decodeText } from '../../lib/content/decode-text.ts';
+import { asBuffer } from '../../lib/content/bytes.ts';
 import { MAX_DOCUMENT_BYTES } from '../../lib/content/documents/read-document.ts';
 import { type File, fileKind } from '../../lib/content/file-kind.ts';
 import type { ItemIds } from '../../lib/graph/references.ts';
@@ -13,7 +13,8 @@ import { answerLinkedAttachment } from './linked-attachment.ts';
 async function encoded(context: Context, file: File): Promise<{ encoding: string; content: string }> {
   const { kind } = fileKind(file);
   const isTextFormat = ['other', 'html', 'calendar', 'rtf'].includes(kind);
-  const decoded = isTextFormat ? await decodeText(file.bytes, file.contentType) : undefined;
+  const decoded =
+    isTextFormat && (await import('../../lib/content/decode-text.ts')).decodeText(file.bytes, file.contentType);
   if (!decoded) return { encoding: 'base64', content: asBuffer(file.bytes).toString('base64') };
   const { text: content, note } = decoded;
   if (note) context.note(note);

@@ -4,7 +4,7 @@ import { describe, expect, it } from 'vitest';
 import { REASONS } from '../../../shared/lib/content/documents/document.ts';
 import { useEmptyMailbox, useMailTool, useOutlook } from '../../operations/mail/support.ts';
 import { connect, people, useSandbox } from '../../support/index.ts';
-import { bmp, cmsEnvelope, msg, pagedTiff, SIGNED_MIME, tiff, tnef } from './documents/builders.ts';
+import { bmp, cmsEnvelope, markedXlsb, msg, pagedTiff, SIGNED_MIME, tiff, tnef } from './documents/builders.ts';
 import {
   docx,
   endlessPdf,
@@ -133,6 +133,10 @@ describe('attachments', () => {
 
   it.each([
     ...['doc', 'rtf', 'odt', 'xls', 'ods'].map((type) => [type, () => sample(`quote.${type}`), 'Item | ']),
+    ['xls', () => sample('fonts.xls'), '> Price | ~~100~~ | 80\n> Limit | 10^6\n'],
+    ['xls', () => sample('protected.xls'), 'Rack | 04.03.2027'],
+    ['xlsb', markedXlsb, '> ~~100~~ | 10^6\n'],
+    ['doc', () => sample('form.doc'), '> Seen\n> White on a band'],
     ['msg', () => msg({ subject: 'S', text: 'Total 5' }), '> Total 5'],
     ['dat', () => tnef({ subject: 'S', text: 'Total 5' }), '> Total 5'],
     ['p7m', () => cmsEnvelope(2, SIGNED_MIME), '> Total;7310.40'],

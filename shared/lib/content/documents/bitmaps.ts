@@ -1,6 +1,6 @@
 import { decode as decodeBmp } from 'bmp-ts';
 import UTIF from 'utif2';
-import { asBuffer, ownBuffer } from '../decode-text.ts';
+import { asBuffer, ownBuffer } from '../bytes.ts';
 import { MAX_PAGES, type Picture, REASONS, Unreadable } from './document.ts';
 import type { DocumentWriter } from './output.ts';
 import { asJpeg, PICTURE_PIXELS, type Pixels, resized } from './pictures.ts';

@@ -1,10 +1,9 @@
 import iconv from 'iconv-lite';
-import { asBuffer } from '../decode-text.ts';
 
 const NAMED: Record<number, string> = { 10000: 'macintosh', 50220: 'iso-2022-jp', 51932: 'euc-jp', 54936: 'gb18030' };
 
-/** Decodes text in a Windows code page, which Outlook and RTF give by its number. */
-export function fromCodePage(bytes: Uint8Array, codePage: number | undefined): string {
+/** The name of a Windows code page, which Outlook and RTF give by its number. */
+export function codePageName(codePage: number | undefined): string {
   const name = NAMED[codePage ?? 0] ?? `cp${codePage}`;
-  return iconv.decode(asBuffer(bytes), iconv.encodingExists(name) ? name : 'windows-1252');
+  return iconv.encodingExists(name) ? name : 'windows-1252';
 }

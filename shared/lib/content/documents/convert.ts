@@ -1,5 +1,4 @@
 import { stripVTControlCharacters } from 'node:util';
-import { decodeText } from '../decode-text.ts';
 import { type File, fileKind } from '../file-kind.ts';
 import {
   type Document,
@@ -17,7 +16,8 @@ import { openMessage } from './mail/open-message.ts';
 import { DocumentWriter } from './output.ts';
 
 async function readText(file: File, kind: string, timeZone: string, output: DocumentWriter): Promise<void> {
-  const decoded = await decodeText(file.bytes, file.contentType);
+  const { decodeText } = await load(import('../decode-text.ts'));
+  const decoded = decodeText(file.bytes, file.contentType);
   if (!decoded) throw new Unreadable(whyNotText(file));
   const { text, note } = decoded;
   if (note) output.notes.add(note);

@@ -43,16 +43,20 @@ export interface Marks {
   isRaised?: boolean;
   isLowered?: boolean;
   isStruck?: boolean;
+  /** A tracked change. */
+  change?: 'inserted' | 'deleted';
 }
 
 // Unicode reserves these codes for use inside a program. Each pair opens and closes a mark.
 const [RAISE, LOWER, STRIKE] = ['\ufdd0\ufdd1', '\ufdd2\ufdd3', '\ufdd4\ufdd5'];
-const PENDING_MARK = /[\ufdd0-\ufdd5]/g;
+const CHANGES = { inserted: '\ufdd6\ufdd7', deleted: '\ufdd8\ufdd9' };
+const PENDING_MARK = /[\ufdd0-\ufdd9]/g;
 
 /** Tags one run of text. An editor splits a word into runs freely, so `writtenMarks` joins them before it marks them. */
-export function withMarks(text: string, { isRaised, isLowered, isStruck }: Marks): string {
-  if (!text.trim() || text.includes('\n')) return isStruck ? text.replace(/.+/g, struck) : text;
+export function withMarks(text: string, { isRaised, isLowered, isStruck, change }: Marks): string {
   const tagged = (inner: string, [open, close]: string): string => `${open}${inner}${close}`;
+  if (change && text) return tagged(withMarks(text, { isRaised, isLowered, isStruck }), CHANGES[change]);
+  if (!text.trim() || text.includes('\n')) return isStruck ? text.replace(/.+/g, struck) : text;
   const placed = isRaised || isLowered ? tagged(text, isRaised ? RAISE : LOWER) : text;
   return isStruck ? tagged(placed, STRIKE) : placed;
 }
@@ -64,7 +68,9 @@ export function writtenMarks(text: string): string {
     from
       .replace(new RegExp(`${close}( ?)${open}`, 'g'), '$1')
       .replace(new RegExp(`${open}([^${open}${close}]*)${close}`, 'g'), (_tagged, inner: string) => mark(inner));
-  const scripts = written(written(text, RAISE, raised), LOWER, lowered);
+  const inserted = written(text, CHANGES.inserted, (inner) => `[inserted: ${inner}]`);
+  const changed = written(inserted, CHANGES.deleted, (inner) => `[deleted: ${inner}]`);
+  const scripts = written(written(changed, RAISE, raised), LOWER, lowered);
   return written(scripts, STRIKE, struck).replace(PENDING_MARK, '');
 }
 

@@ -2,7 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import type { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { fromBufferPromise, getFileNameLowLevel } from 'yauzl';
-import { asBuffer } from '../decode-text.ts';
+import { asBuffer } from '../bytes.ts';
 import { rowText } from '../table-text.ts';
 import { MAX_DOCUMENT_BYTES, REASONS, Unreadable } from './document.ts';
 import type { DocumentWriter } from './output.ts';

@@ -1,5 +1,6 @@
 import { finished } from 'node:stream/promises';
 import { REASONS, Unreadable } from './document.ts';
+import { xlsbLooks } from './legacy/xlsb-looks.ts';
 import { load } from './load.ts';
 import { openArchive, targetsOf } from './office/archive.ts';
 import { readSlides } from './office/slides.ts';
@@ -27,7 +28,8 @@ export async function readZipped(bytes: Uint8Array, output: DocumentWriter): Pro
   if (main.endsWith('.bin')) {
     // The library unpacks every part with no limit, so each is first unpacked here, where the limit holds.
     for (const entry of entries) await finished((await entry.chunks()).resume());
-    return (await load(import('./legacy/binary-workbook.ts'))).readBinaryWorkbook(bytes, output);
+    const looks = await xlsbLooks(archive, main);
+    return (await load(import('./legacy/binary-workbook.ts'))).readBinaryWorkbook(bytes, looks, output);
   }
   const root = await archive.rootName(main);
   const read = READERS.get(root);

@@ -2,6 +2,7 @@
 import { CFB, utils, write } from '@e965/xlsx';
 import * as asn1 from 'asn1js';
 import { encode as encodeBmp } from 'bmp-ts';
+import { unzipSync } from 'fflate';
 import iconv from 'iconv-lite';
 import UTIF from 'utif2';
 import { zip } from '../files.ts';
@@ -30,8 +31,34 @@ export function doc(text, flags = 0) {
   return compound({ WordDocument: Buffer.concat([header, Buffer.from(text, 'utf16le')]), '0Table': pieces });
 }
 
-export function xls(rows) {
-  return write(utils.book_new(utils.aoa_to_sheet(rows), 'Data'), { type: 'buffer', bookType: 'biff8' });
+export function xls(rows, bookType = 'biff8') {
+  return write(utils.book_new(utils.aoa_to_sheet(rows), 'Data'), { type: 'buffer', bookType, bookSST: true });
+}
+
+/** An .xlsb file with one row: a struck 100, a 10 with a raised 6, and a white 666. */
+export function markedXlsb() {
+  const record = (type, ...parts) => {
+    const data = Buffer.concat(parts);
+    return Buffer.concat([Buffer.from(type < 128 ? [type] : [type | 128, type >> 7]), Buffer.of(data.length), data]);
+  };
+  const shorts = (...values) => Buffer.from(Uint16Array.from(values).buffer);
+  const string = (text) => Buffer.concat([numbers(text.length), Buffer.from(text, 'utf16le')]);
+  const font = (flags, script, gray) =>
+    record(43, shorts(220, flags, 400, script, 0, 0), Buffer.of(5, 0, 0, 0, gray, gray, gray, 255, 0), string('Arial'));
+  const fonts = [font(0, 0, 0), font(8, 0, 0), font(0, 1, 0), font(0, 0, 255)];
+  const styles = fonts.map((_, index) => record(47, shorts(0, 0, index, 0, 0, 0, 0, 0)));
+  const integer = (column, style, value) => record(2, numbers(column, style, (value << 2) | 2));
+  const cells = [integer(0, 1, 100), record(7, numbers(1, 0, 0)), integer(2, 3, 666)];
+  return zip({
+    ...unzipSync(xls([['a']], 'xlsb')),
+    'xl/styles.bin': Buffer.concat([...fonts, record(45, Buffer.alloc(68)), record(617, numbers(4)), ...styles]),
+    'xl/sharedStrings.bin': record(19, Buffer.of(1), string('106'), numbers(1), shorts(2, 2)),
+    'xl/worksheets/sheet1.bin': Buffer.concat([
+      record(148, numbers(0, 0, 0, 2)),
+      record(0, Buffer.alloc(17)),
+      ...cells,
+    ]),
+  });
 }
 
 export function openDocument(kind, body, styles = '') {

@@ -1,10 +1,19 @@
+import { CFB } from '@e965/xlsx';
 import fc from 'fast-check';
 import { unzipSync } from 'fflate';
 import { describe, expect, it } from 'vitest';
-import { REASONS } from '../../../../shared/lib/content/documents/document.ts';
+import { REASONS, Unreadable } from '../../../../shared/lib/content/documents/document.ts';
+import { fieldSuffix } from '../../../../shared/lib/content/documents/fields.ts';
+import { checkForLoops } from '../../../../shared/lib/content/documents/legacy/compound-loops.ts';
+import { unlocked } from '../../../../shared/lib/content/documents/legacy/xls-encryption.ts';
+import { xlsLooks } from '../../../../shared/lib/content/documents/legacy/xls-looks.ts';
+import { xlsbLooks } from '../../../../shared/lib/content/documents/legacy/xlsb-looks.ts';
+import { openArchive } from '../../../../shared/lib/content/documents/office/archive.ts';
+import { DocumentWriter } from '../../../../shared/lib/content/documents/output.ts';
+import { openZip } from '../../../../shared/lib/content/documents/zip.ts';
 import { fuzz } from '../../../support/fuzz.ts';
 import { pdf, sample, shown, zip } from '../files.ts';
-import { cmsEnvelope, HTML_IN_RTF, SIGNED_MIME, tnef } from './builders.ts';
+import { cmsEnvelope, HTML_IN_RTF, markedXlsb, SIGNED_MIME, tnef } from './builders.ts';
 import { read, textOf } from './support.ts';
 
 const edits = fc.array(fc.tuple(fc.nat(), fc.nat(255)), { minLength: 1, maxLength: 8 });
@@ -21,7 +30,7 @@ const CALENDAR = [
   'END:STANDARD\nEND:VTIMEZONE\nBEGIN:VEVENT\nDTSTART;TZID=Own:20270105T090000\nNOTE;QUOTED-PRINTABLE:=F8=\nx\nEND:VEVENT\nEND:VCALENDAR',
 ].join('\n');
 
-// The libraries for compound files can loop on damage, which only the worker's time limit stops. They are left out.
+// The libraries for .xls and .msg files can exhaust memory on damage, which only a worker survives. They are left out.
 const FILES = {
   ...Object.fromEntries(
     ['quote.docx', 'quote.xlsx', 'plan.pptx', 'quote.pdf', 'quote.odt', 'quote.ods', 'plan.odp', 'quote.rtf'].map(
@@ -29,6 +38,10 @@ const FILES = {
     ),
   ),
   'terms.doc': sample('terms.doc'),
+  'form.doc': sample('form.doc'),
+  'form.rtf': sample('form.rtf'),
+  'card.vcf': Buffer.from('BEGIN:VCARD\nN;CHARSET=windows-1252;QUOTED-PRINTABLE:S=F8ren;Berg\nTEL;WORK:1\nEND:VCARD'),
+  'list.csv': Buffer.from('Müller;12,50\nSchröder;8', 'latin1'),
   'winmail.dat': tnef({ subject: 'S', text: 'T', rtf: HTML_IN_RTF, attachments: { 'a.txt': 'a' } }),
   'signed.eml': Buffer.from(SIGNED_MIME),
   'smime.p7m': cmsEnvelope(2, 'Content-Type: text/plain\r\n\r\nSigned'),
@@ -50,6 +63,62 @@ describe('any damage gives text or a reason', () => {
       few,
     );
   });
+});
+
+/** A damaged record may be too short to read, and the reader then reports a damaged file. */
+async function failsOnlyAsDamaged(reader) {
+  const error = await Promise.resolve()
+    .then(reader)
+    .then(
+      () => undefined,
+      (thrown) => thrown,
+    );
+  expect(
+    error === undefined || error instanceof Unreadable || /OUT_OF_(?:RANGE|BOUNDS)/.test(error.code),
+    String(error),
+  ).toBe(true);
+}
+
+describe('our own parts of the workbook readers end on any damage', () => {
+  it.each(['fonts.xls', 'protected.xls'])('%s', async (name) => {
+    const stream = Buffer.from(CFB.find(CFB.read(sample(name), { type: 'buffer' }), 'Workbook').content);
+    await fc.assert(
+      fc.asyncProperty(edits, async (changes) => {
+        await failsOnlyAsDamaged(() => checkForLoops(damaged(sample(name), changes)));
+        await failsOnlyAsDamaged(() => xlsLooks(unlocked(damaged(stream, changes)))(0));
+      }),
+      fuzz,
+    );
+  });
+
+  it('an .xlsb file', async () => {
+    const parts = unzipSync(markedXlsb());
+    const names = Object.keys(parts).filter((part) => part.endsWith('.bin'));
+    await fc.assert(
+      fc.asyncProperty(edits, fc.constantFrom(...names), async (changes, part) => {
+        const output = new DocumentWriter();
+        const entries = await openZip(zip({ ...parts, [part]: damaged(parts[part], changes) }), output);
+        await failsOnlyAsDamaged(async () => (await xlsbLooks(openArchive(entries, output), 'xl/workbook.bin'))(0));
+      }),
+      few,
+    );
+  });
+});
+
+it('an equation field loses no number, whatever its switches and brackets', () => {
+  const { term } = fc.letrec((tie) => ({
+    term: fc.oneof({ maxDepth: 4 }, fc.nat(999).map(String), tie('call')),
+    call: fc
+      .tuple(fc.constantFrom('\\f', '\\r', '\\s\\up6', '\\b', '\\a', ''), tie('term'), tie('term'))
+      .map(([switches, first, second]) => `${switches}(${first},${second})`),
+  }));
+  fc.assert(
+    fc.property(term, (code) => {
+      const numbers = code.replaceAll('up6', '').match(/\d+/g);
+      expect(fieldSuffix(`EQ ${code}`, '').match(/\d+/g)).toEqual(expect.arrayContaining(numbers));
+    }),
+    fuzz,
+  );
 });
 
 it('the layout of a PDF loses no word, repeats none, and ignores the order of drawing', async () => {

@@ -1,15 +1,16 @@
+import { CFB } from '@e965/xlsx';
 import { decode } from 'jpeg-js';
 import { describe, expect, it } from 'vitest';
 import { REASONS } from '../../../../shared/lib/content/documents/document.ts';
-import { lockedPdf, PNG, pdf, sample, shown, zip } from '../files.ts';
-import { bmp, doc, openDocument, tiff } from './builders.ts';
+import { docx, lockedPdf, PNG, paragraph, pdf, sample, shown, zip } from '../files.ts';
+import { bmp, compound, doc, markedXlsb, openDocument, tiff } from './builders.ts';
 import { read, textOf } from './support.ts';
 
 describe('older Office formats', () => {
-  it('reads the tables of a .doc, and says what was not checked', async () => {
+  it('reads the tables of a .doc', async () => {
     const { text, notes, omissions } = await read(sample('quote.doc'));
     expect(text).toContain('Item | Qty | Price\nBattery rack | 6 | 11,400.00\nCooling kit |  | 1,080.50');
-    expect(notes).toEqual([expect.stringContaining('not checked for text hidden by its color')]);
+    expect(notes).toEqual([]);
     expect(omissions).toEqual([]);
   });
 
@@ -28,6 +29,63 @@ describe('older Office formats', () => {
     expect(await textOf(doc(`Ver\x1ftrag\r${fields}\r`))).toBe('Vertrag\nfirst terms (https://a.example/b)');
   });
 
+  it.each(['doc', 'rtf', 'odt'])(
+    'tells white text that shows from white text that does not in a .%s file',
+    async (type) => {
+      const { text, hiddenRemoved } = await read(sample(`form.${type}`));
+      expect(text).toContain('Seen\nWhite on a band\nWhite on a highlight\nWhite heading | Plain\nOuter | 7 \\| 9\n');
+      expect(text).toContain('Send by Courier');
+      expect(hiddenRemoved).toBe(true);
+    },
+  );
+
+  it('keeps white text on the dark page of a .doc', async () => {
+    expect(await textOf(sample('dark.doc'))).toBe('White on a dark page');
+  });
+
+  it.each(['doc', 'odt'])('reads the tick boxes of a .%s form', async (type) => {
+    expect(await textOf(sample(`form.${type}`))).toContain('☐ Accept ☒ Reject');
+  });
+
+  it.each([
+    [String.raw`EQ \f(1,2)`, '(1/2)'],
+    [String.raw`EQ 10\s\up6(3) + \r(,a+b) + \f(1,5;x\(y\))`, '10^3 + √(a+b) + (1,5/(x(y)))'],
+    [String.raw`EQ \* jc2 \* "Font:Mincho" \o\ad(\s\up 9(にほん),日本)`, '日本(にほん)'],
+    [String.raw`SYMBOL 163 \f "Symbol" \s 10`, '≤'],
+    ['MACROBUTTON NoMacro Sign here', 'Sign here'],
+  ])('draws the field %s, which has no stored result', async (instruction, text) => {
+    const mark = (type) => `<w:r><w:fldChar w:fldCharType="${type}"/></w:r>`;
+    const runs = [instruction.slice(0, 5), instruction.slice(5)].map(
+      (half) => `<w:r><w:instrText>${half}</w:instrText></w:r>`,
+    );
+    const escaped = instruction.replaceAll('\\', '\\\\').replace(/[^ -~]/g, (sign) => `\\u${sign.charCodeAt(0)}?`);
+    expect(await textOf(docx(paragraph(mark('begin') + runs.join('') + mark('end'))))).toBe(text);
+    expect(await textOf(doc(`\x13${instruction}\x15\r`))).toBe(text);
+    expect(await textOf(`{\\rtf1{\\field{\\*\\fldinst ${escaped}}}}`)).toBe(text);
+  });
+
+  it.each(['xls', 'xlsx', 'ods'])('keeps the marks and drops the white text of an .%s file', async (type) => {
+    // The two long strings carry the .xls file's table of strings over several records.
+    const long = `${'é'.repeat(5000)} | ${'ж'.repeat(5000)}`;
+    expect(await read(sample(`fonts.${type}`))).toMatchObject({
+      text: `[Sheet: Data]\nHeading\nPrice | ~~100~~ | 80\nLimit | 10^6\nGas | CO_2\n${long}\nArea | 25 m^2`,
+      hiddenRemoved: true,
+      omissions: [],
+    });
+  });
+
+  it('keeps the marks and drops the white text of an .xlsb file', async () => {
+    expect(await read(markedXlsb())).toMatchObject({ text: '[Sheet: Data]\n~~100~~ | 10^6', hiddenRemoved: true });
+  });
+
+  it('opens a protected .xls file as Excel does, but not one with a password of its own', async () => {
+    expect(await textOf(sample('protected.xls'))).toBe(await textOf(sample('hours.xls')));
+    const stream = Buffer.from(CFB.find(CFB.read(sample('protected.xls'), { type: 'buffer' }), 'Workbook').content);
+    // With another salt, the default password no longer fits.
+    stream[32] ^= 1;
+    expect(await textOf(compound({ Workbook: stream }))).toBe(REASONS.locked);
+  });
+
   it.each(['xls', 'xlsx', 'ods'])('leaves out what a merged cell covers in an .%s file', async (type) => {
     const text = await textOf(sample(`hours.${type}`));
     expect(text).toContain('Item | Date | Rate | Hours | Sum\nRack | 04.03.2027 | 7.5% | 37:30 | -1');
@@ -40,9 +98,8 @@ describe('older Office formats', () => {
     expect(text).toContain('[Sheet: Quote]\nItem | Due | Share | Price | EAN\nRack');
     expect(text).toContain(' | 2027-03-04 | 12.5% | 11400 | 5701234567890');
     expect(text).toContain('check this');
-    // The reader of .xls files cannot see colors, and says so.
-    expect(text.match(/\w*CANARY/g)).toEqual(name.endsWith('xls') ? ['WHITECANARY'] : null);
-    expect(notes).toEqual(name.endsWith('xls') ? [expect.stringContaining('not checked')] : []);
+    expect(text).not.toContain('CANARY');
+    expect(notes).toEqual([]);
     expect(omissions).toContainEqual(expect.stringContaining('Hidden'));
   });
 });
@@ -81,6 +138,14 @@ describe('OpenDocument', () => {
       '<text:section text:display="none"><text:p>CANARY</text:p></text:section>',
     ];
     expect(await read(openDocument('text', body.join(''), styles))).toMatchObject({ text: 'a b', hiddenRemoved: true });
+  });
+
+  it('counts a level of headings that was skipped', async () => {
+    const level = (at) =>
+      `<text:outline-level-style text:level="${at}" style:num-format="1" text:display-levels="${at}"/>`;
+    const styles = `<text:outline-style>${[1, 2, 3].map(level).join('')}</text:outline-style>`;
+    const body = [1, 3, 2].map((at) => `<text:h text:outline-level="${at}">A</text:h>`).join('');
+    expect(await textOf(openDocument('text', body, styles))).toBe('# 1 A\n### 1.1.1 A\n## 1.2 A');
   });
 
   it('repeats cells and rows, but not the empty million at the end of a sheet', async () => {

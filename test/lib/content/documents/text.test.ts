@@ -14,11 +14,22 @@ describe('text files', () => {
     ['windows-1252', false, `${'plain;1\n'.repeat(10_000)}Müller;12,50 €`],
     ['windows-1250', false, 'Dzień dobry, przesyłam fakturę za październik. Proszę o płatność do końca miesiąca.'],
     ['windows-1251', false, 'Имя;Сумма\nИванов;12\nПетров;4'],
-    ['windows-1252', false, 'Apellido;Ciudad\nIbáñez;Logroño\nNúñez;La Coruña'],
-    ['windows-1252', false, 'Item,Price\nRack,£12'],
-    ['windows-1252', false, 'Item,Price\nTea,£12'],
+    ['windows-1252', false, 'Nombre;Provincia\nNuño Cañas;Cataluña\nBegoña Viñas;España'],
+    [
+      'windows-1252',
+      false,
+      'Veuillez trouver ci-joint la facture de février. Le règlement de 90 € est dû à réception.',
+    ],
+    [
+      'windows-1252',
+      false,
+      'Date,Description,Amount\n4/03/2026,Delivery charge,£12.50\n9/03/2026,Lunch with client,£48.00',
+    ],
     ['utf-8', false, 'BMW;München;12'],
-    ['windows-1252', false, 'BMW;München;12'],
+    ['utf-32be', true, 'Søren'],
+    ['iso-2022-jp', false, '名前,金額\n山田太郎,1200'],
+    ['euc-kr', false, '이름,금액\n김철수,1200\n이영희,300'],
+    ['big5', false, '姓名,金額\n陳小明,300\n林美麗,450'],
     ['windows-1250', false, 'Příjmení;Město\nŘezníček;Třebíč\nKovář;Přerov'],
     ['windows-1254', false, 'Soyadı;Şehir\nYıldız;Muğla\nÇalışkan;Kırşehir'],
     ['windows-1254', false, 'Ad;Şehir;Tutar\nYılmaz;İzmir;90\nDoğan;Eskişehir;40'],
@@ -37,8 +48,18 @@ describe('text files', () => {
     ]);
   });
 
+  it.each([
+    ['windows-1252', 'Item,Price\nTea,£12'],
+    ['windows-1252', 'Apellido;Ciudad\nIbáñez;Logroño\nNúñez;La Coruña'],
+    ['windows-1252', 'BMW;München;12'],
+    ['utf-8', 'Item,Price\nTea,£12'],
+  ])('reads %s that is declared as Windows-1252', async (encoding, text) => {
+    expect(await textOf(iconv.encode(text, encoding), 'a.csv', 'text/csv; charset=windows-1252')).toBe(text);
+  });
+
   it('reads a log with color codes and a stray zero byte', async () => {
-    expect(await textOf('\x1b[32mpassed\x1b[0m\0 3')).toBe('passed 3');
+    const steps = 'The step has started.\n'.repeat(4);
+    expect(await textOf(`${steps}\x1b[32mpassed\x1b[0m\0 3`)).toBe(`${steps}passed 3`);
   });
 
   it('reads a web page that is called a spreadsheet', async () => {

@@ -77,13 +77,13 @@ function propertyText(property: Property): string {
 }
 
 /** Calendar and contact files, which share one syntax. Only what a calendar or an address book shows is kept. */
-export async function readCalendarOrContacts(text: string, timeZone: string, output: DocumentWriter): Promise<void> {
+export function readCalendarOrContacts(text: string, timeZone: string, output: DocumentWriter): void {
   const lines = unfolded(text);
   const resolve = zoneResolver(lines);
   const components: Component[] = [{ name: '', properties: [] }];
   const open = [...components];
   for (const line of lines) {
-    const property = await parseProperty(line);
+    const property = parseProperty(line);
     if (property.name === 'BEGIN') {
       const component = { name: property.value.trim().toUpperCase(), properties: [] };
       if (open.length === 1 || HEADINGS.has(component.name)) components.push(component);

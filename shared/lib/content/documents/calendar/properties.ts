@@ -1,4 +1,4 @@
-import { decodeText } from '../../decode-text.ts';
+import { decode } from '../../decode-text.ts';
 
 export interface Property {
   name: string;
@@ -20,7 +20,7 @@ export function unfolded(text: string): string[] {
 }
 
 /** Lenient on purpose: ical.js refuses a whole file for one bad line, and does not read Outlook's vCard 2.1. */
-export async function parseProperty(line: string): Promise<Property> {
+export function parseProperty(line: string): Property {
   const colon = line.replace(/"[^"]*"/g, (quoted) => ' '.repeat(quoted.length)).indexOf(':');
   const [name = '', ...written] = line.slice(0, Math.max(colon, 0)).match(/(?:"[^"]*"|[^;"]+)+/g) ?? [];
   const parameters = new Map<string, string>();
@@ -31,7 +31,7 @@ export async function parseProperty(line: string): Promise<Property> {
   let value = line.slice(colon + 1);
   if (written.some((parameter) => /QUOTED-PRINTABLE/i.test(parameter))) {
     const octets = value.replace(/=([\da-f]{2})/gi, (_match, hex) => String.fromCharCode(Number.parseInt(hex, 16)));
-    value = (await decodeText(Buffer.from(octets, 'latin1'), written.join(';')))?.text ?? '';
+    value = decode(Buffer.from(octets, 'latin1'), parameters.get('CHARSET')).text;
   }
   return { name: name.slice(name.indexOf('.') + 1).toUpperCase(), parameters, value };
 }

@@ -1,39 +1,46 @@
-import { type CellObject, read, set_cptable, type WorkBook } from '@e965/xlsx';
+import { type CellObject, read, set_cptable } from '@e965/xlsx';
 import * as codePages from '@e965/xlsx/dist/cpexcel.full.mjs';
-import { asBuffer } from '../../decode-text.ts';
+import { asBuffer } from '../../bytes.ts';
 import { REASONS, Unreadable } from '../document.ts';
 import { Grid, leaveOutHidden } from '../grid.ts';
 import { formatted } from '../office/cell-formats.ts';
-import type { DocumentWriter } from '../output.ts';
+import { inStyle } from '../office/cell-style.ts';
+import { type DocumentWriter, joinBounded } from '../output.ts';
+import { type CellLook, cellKey, PAPER, type SheetLooks } from './cell-looks.ts';
 
 set_cptable(codePages);
 
 /** The library's spelling of the date formats that follow the reader's region. */
 const REGIONAL: Record<string, string> = { 'm/d/yy': 'yyyy-mm-dd', 'm/d/yy h:mm': 'yyyy-mm-dd h:mm' };
 
-function open(bytes: Uint8Array): WorkBook {
-  try {
-    return read(asBuffer(bytes), { dense: true, cellNF: true, cellStyles: true, cellFormula: false, cellHTML: false });
-  } catch (error) {
-    throw /password|encrypt/i.test(String(error)) ? new Unreadable(REASONS.locked) : error;
-  }
+const DRAWINGS_NOT_READ = 'The charts, text boxes and tick boxes of an .xls or .xlsb file are not read.';
+
+function richText(text: string, { runs = [], font, background }: CellLook, output: DocumentWriter): string {
+  const pieces = [{ start: 0, font }, ...runs].map((run, index) =>
+    inStyle(text.slice(run.start, runs[index]?.start), { font: run.font, background }, output),
+  );
+  return joinBounded(pieces);
 }
 
-function cellText(
-  { t: type, v: value, z: format = 'General', w: shown }: CellObject,
-  from1904: boolean,
-  output: DocumentWriter,
-): string {
-  if (type === 'e' || type === 'b') return shown ?? String(value);
-  if (typeof value !== 'number' && typeof value !== 'string') return '';
+function cellText(cell: CellObject, look: CellLook, from1904: boolean, output: DocumentWriter): string {
+  const { t: type, v: stored, z: format = 'General', w: shown } = cell;
+  if (type === 'e' || type === 'b') return inStyle(shown ?? String(stored), look, output).trim();
+  if (typeof stored !== 'number' && typeof stored !== 'string') return '';
+  const value = look.runs ? richText(String(stored), look, output) : stored;
   const text = formatted(value, REGIONAL[format] ?? String(format), from1904).trim();
   if (!text && value) output.withhold(String(value));
-  return text;
+  return look.runs ? text : inStyle(text, look, output).trim();
 }
 
-/** Reads an .xls or .xlsb file. */
-export function readBinaryWorkbook(bytes: Uint8Array, output: DocumentWriter): void {
-  const { SheetNames: names, Sheets: sheets, Workbook: book } = open(bytes);
+/** Reads an .xlsb file, or the `Workbook` stream of an .xls file. */
+export async function readBinaryWorkbook(
+  bytes: Uint8Array,
+  looksOf: (sheet: number) => SheetLooks | Promise<SheetLooks>,
+  output: DocumentWriter,
+): Promise<void> {
+  const options = { dense: true, cellNF: true, cellStyles: true, cellFormula: false, cellHTML: false };
+  const { SheetNames: names, Sheets: sheets, Workbook: book } = read(asBuffer(bytes), options);
+  const from1904 = Boolean(book?.WBProps?.date1904);
   if (!names.some((name) => sheets[name])) throw new Unreadable(REASONS.broken);
   for (const [index, name] of names.entries()) {
     const sheet = sheets[name];
@@ -42,20 +49,21 @@ export function readBinaryWorkbook(bytes: Uint8Array, output: DocumentWriter): v
     if (!sheet || book?.Sheets?.[index]?.Hidden) continue;
     output.add(`[Sheet: ${name}]`);
     const grid = new Grid(output);
+    const { cells: looks, hasBackdrop, hasDrawings, isChart } = await looksOf(index);
+    if (hasDrawings) output.omissions.add(DRAWINGS_NOT_READ);
+    if (isChart) continue;
     // These arrays are sparse, and forEach skips their holes.
     sheet['!data']?.forEach((cells: CellObject[], row: number) => {
       cells.forEach((cell, column) => {
         const comments = (cell.c ?? []).map(({ t: text }) => ` [Comment: ${text}]`).join('');
         const isHidden = Boolean(sheet['!rows']?.[row]?.hidden || sheet['!cols']?.[column]?.hidden);
-        grid.set(row, column, cellText(cell, Boolean(book?.WBProps?.date1904), output) + comments, isHidden);
+        const own = looks.get(cellKey(row, column)) ?? {};
+        const look = hasBackdrop && own.background === PAPER ? { ...own, background: undefined } : own;
+        grid.set(row, column, cellText(cell, look, from1904, output) + comments, isHidden);
         if (cell.l) grid.link(row, column, cell.l.Target);
       });
     });
     for (const { s: first, e: last } of sheet['!merges'] ?? []) grid.merge(first.r, first.c, last.r, last.c);
     grid.write();
   }
-  output.notes.add('This workbook was not checked for text hidden by its color or size.');
-  output.omissions.add(
-    'In an .xls or .xlsb file, charts and text boxes are not read, and strike-through and superscripts are not marked.',
-  );
 }

@@ -1,9 +1,11 @@
 import { Reader } from '@kenjiuno/msgreader/lib/Reader.js';
-import { asBuffer, ownBuffer } from '../../decode-text.ts';
+import { asBuffer, ownBuffer } from '../../bytes.ts';
 import { REASONS, Unreadable } from '../document.ts';
 import { load } from '../load.ts';
 import type { DocumentWriter } from '../output.ts';
 import { checkForLoops } from './compound-loops.ts';
+import { unlocked } from './xls-encryption.ts';
+import { xlsLooks } from './xls-looks.ts';
 
 const IS_ENCRYPTED = 0x100;
 const USES_SECOND_TABLE = 0x200;
@@ -33,7 +35,11 @@ export async function readCompound(bytes: Uint8Array, output: DocumentWriter): P
   // A locked DOCX, XLSX or PPTX is wrapped in the old container.
   if (mentions(bytes, 'EncryptedPackage')) throw new Unreadable(REASONS.locked);
   const folder = topFolder(bytes);
-  const workbook = folder.fileNames().find((name) => /^(?:work)?book$/i.test(name));
+  const streamNamed = (name: string): Buffer => asBuffer(folder.readFile(name) ?? new Uint8Array());
+  // A file that was saved for two versions of Excel has both streams, and the newer is read.
+  const [workbook] = [/^workbook$/i, /^book$/i].flatMap((wanted) =>
+    folder.fileNames().filter((name) => wanted.test(name)),
+  );
   const hasObjects = folder
     .subFolders()
     .some(
@@ -41,15 +47,14 @@ export async function readCompound(bytes: Uint8Array, output: DocumentWriter): P
     );
   if (hasObjects) output.omissions.add(REASONS.embedded);
   if (workbook) {
-    // This fails for a file that was cut short, of which the library would read a part without a word.
-    folder.readFile(workbook);
-    return (await load(import('./binary-workbook.ts'))).readBinaryWorkbook(bytes, output);
+    const stream = unlocked(streamNamed(workbook));
+    const { readBinaryWorkbook } = await load(import('./binary-workbook.ts'));
+    return readBinaryWorkbook(stream, xlsLooks(stream), output);
   }
   const stream = folder.readFile('WordDocument');
   const header = stream && asBuffer(stream);
   if (header?.readUInt16LE(0) !== WORD_97) throw new Unreadable(REASONS.otherFormat);
   if (header.readUInt16LE(10) & IS_ENCRYPTED) throw new Unreadable(REASONS.locked);
-  const streamNamed = (name: string): Buffer => asBuffer(folder.readFile(name) ?? new Uint8Array());
   const table = streamNamed(header.readUInt16LE(10) & USES_SECOND_TABLE ? '1Table' : '0Table');
   return (await load(import('./doc.ts'))).readDoc({ main: header, table, data: streamNamed('Data') }, output);
 }

@@ -13,20 +13,42 @@ const CODES = {
   halfPoints: 0x4a43,
   font: 0x4a4f,
   symbol: 0x6a09,
+  dataOffset: 0x6a03,
   inTable: 0x2416,
+  tableDepth: 0x6649,
+  endsInnerCell: 0x244b,
+  endsInnerRow: 0x244c,
   endsRow: 0x2417,
   listDepth: 0x260a,
   list: 0x460b,
   storedApart: 0x6646,
 };
 const NAMES = new Map(Object.entries(CODES).map(([name, code]) => [code, name as keyof typeof CODES]));
+/** Colors are kept as bytes. Word writes most of them twice: in the form of Word 97, and then exactly. */
+const COLOR_CODES = {
+  color: [0x2a42, 0x6870],
+  highlight: [0x2a0c],
+  textShading: [0x4866, 0xca71],
+  paragraphShading: [0x442d, 0xc64d],
+  tableShading: [0xd660],
+  cellShadings97: [0xd609],
+  cellShadings: [0xd612],
+  rangeShading: [0x7627, 0x7628, 0xd62d, 0xd62e],
+};
+type ColorName = keyof typeof COLOR_CODES;
+const COLOR_NAMES = new Map(
+  Object.entries(COLOR_CODES).flatMap(([name, codes]) => codes.map((code) => [code, name as ColorName] as const)),
+);
 const ROW_DEFINITION = 0xd608;
 /** The top three bits of a code give the size of its value. Zero stands for a size that the value itself states. */
 const VALUE_SIZES = [1, 1, 2, 4, 2, 2, 0, 3];
 const PAGE_BYTES = 512;
 const MAX_INHERITANCE = 12;
 
-export type Properties = Partial<Record<keyof typeof CODES, number>> & { style?: number; cellEdges?: number[] };
+export type Properties = Partial<Record<keyof typeof CODES, number> & Record<ColorName, Buffer>> & {
+  style?: number;
+  cellEdges?: number[];
+};
 
 export function propertiesIn(bytes: Buffer): Properties {
   const properties: Properties = {};
@@ -37,6 +59,8 @@ export function propertiesIn(bytes: Buffer): Properties {
     if (size > value.length) break;
     const name = NAMES.get(code);
     if (name) properties[name] = value.readUIntLE(0, size);
+    const colorName = COLOR_NAMES.get(code);
+    if (colorName) properties[colorName] = value.subarray(VALUE_SIZES[code >> 13] ? 0 : 1, size);
     if (code === ROW_DEFINITION)
       properties.cellEdges = Array.from({ length: value.readUInt8(2) }, (_, cell) => value.readInt16LE(5 + cell * 2));
     at += 2 + size;

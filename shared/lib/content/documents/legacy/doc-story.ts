@@ -1,106 +1,133 @@
-import { linkSuffix } from '../../link-text.ts';
-import { symbolText, withMarks } from '../marks.ts';
+import type { Color } from '../../colors.ts';
+import { fieldSuffix } from '../fields.ts';
 import type { DocumentWriter } from '../output.ts';
 import { Story } from '../rtf/story.ts';
+import { cellColor } from './doc-colors.ts';
+import { formFieldText } from './doc-forms.ts';
 import { docNumbering } from './doc-lists.ts';
 import { docStyles, type Properties, propertyFinder } from './doc-properties.ts';
+import { isHidden, markedRun, runProperties } from './doc-runs.ts';
 import { type DocStreams, docText, fontNames } from './doc-streams.ts';
 
-const [CELL_END, FIELD_START, FIELD_RESULT, FIELD_END] = ['\x07', '\x13', '\x14', '\x15'];
+const [PICTURE, CELL_END, FIELD_START, FIELD_RESULT, FIELD_END] = ['\x01', '\x07', '\x13', '\x14', '\x15'];
 const PARAGRAPH_ENDS = `\r\f${CELL_END}`;
-/** Any other control code anchors a picture or a note, or is a hyphen that shows only at the end of a line. */
+/** Any other control code anchors a shape or a note, or is a hyphen that shows only at the end of a line. */
 const CONTROL_CODES: Record<string, string> = { '\t': '\t', '\v': '\n', '\x0e': '\n', '\x1e': '-' };
-const MIN_HALF_POINTS = 6;
-const [SUPERSCRIPT, SUBSCRIPT] = [1, 2];
-const FORM_FIELDS = 'The tick boxes and drop-down lists of a .doc form are not read.';
+
+interface Paragraph {
+  start: number;
+  /** The position of the mark that ends it. */
+  end: number;
+  properties: Properties;
+  background: Color | undefined;
+}
+
+/** A field has an instruction, which nobody sees, and then its result. */
+interface Field {
+  instruction: string;
+  result?: string;
+  formState?: string;
+}
 
 /** Reads the text between two positions. `notes` has what to put at the positions that refer to a note. */
-export type StoryReader = (start: number, end: number, notes?: Map<number, string>) => string;
+export type StoryReader = (start: number, end: number, paper?: Color, notes?: Map<number, string>) => string;
 
 export function storyReader(streams: DocStreams, output: DocumentWriter): StoryReader {
   const { text, offsetOf } = docText(streams);
   const [fonts, styles] = [fontNames(streams), docStyles(streams)];
   const [characterAt, paragraphAt] = [propertyFinder(streams, 'PlcBteChpx'), propertyFinder(streams, 'PlcBtePapx')];
   const nextLabel = docNumbering(streams, fonts);
-  /** The fields that are open. A field has an instruction, which nobody sees, and then its result. */
-  let fields: { instruction: string; result?: string }[] = [];
-
-  function shown(run: string, own: Properties, paragraph: Properties): string {
-    const styled = { ...paragraph, ...styles[own.characterStyle ?? -1] };
-    // The values 128 and 129 mean the same as the style, and its opposite.
-    const isOn = (name: 'hidden' | 'struck'): boolean => {
-      const [value = 128, inStyle = 0] = [own[name], styled[name]];
-      return Boolean((value < 128 ? value : value ^ inStyle) & 1);
-    };
-    const { halfPoints, script, struckTwice, symbol, font = -1, deleted = 0, inserted = 0 } = { ...styled, ...own };
-    // Text may also be lifted by a distance, which is a signed number of half points.
-    const rise = ((own.rise ?? styled.rise ?? 0) << 16) >> 16;
-    if (isOn('hidden') || Number(halfPoints) < MIN_HALF_POINTS) return output.withhold(run);
-    // An inserted symbol is stored as a bracket, with its font and its code as a property.
-    const characters = symbol ? run.replaceAll('(', String.fromCharCode(symbol >>> 16)) : run;
-    const marked = withMarks(symbolText(characters, fonts[symbol ? symbol & 0xffff : font]), {
-      isRaised: script === SUPERSCRIPT || rise >= MIN_HALF_POINTS,
-      isLowered: script === SUBSCRIPT,
-      isStruck: isOn('struck') || Boolean(struckTwice),
-    });
-    return (deleted | inserted) & 1 ? `[${deleted & 1 ? 'deleted' : 'inserted'}: ${marked}]` : marked;
-  }
+  let openFields: Field[] = [];
 
   /** Follows the start, the middle or the end of a field, and returns what a closed field adds to the text. */
   function followField(code: string): string {
-    const field = fields.at(-1);
-    if (code === FIELD_START) fields.push({ instruction: '' });
+    const field = openFields.at(-1);
+    if (code === FIELD_START) openFields.push({ instruction: '' });
     else if (code === FIELD_RESULT && field) field.result = '';
     if (code !== FIELD_END || !field) return '';
-    fields.pop();
-    if (/^\s*FORM(?:CHECKBOX|DROPDOWN)/.test(field.instruction)) output.omissions.add(FORM_FIELDS);
-    return field.result ? linkSuffix(field.result, /^\s*HYPERLINK\s+"([^"]+)"/.exec(field.instruction)?.[1]) : '';
+    openFields.pop();
+    const { instruction, result = '', formState } = field;
+    if (/^\s*(?:EMBED|CONTROL)\b/.test(instruction)) return '[embedded object]';
+    return formState && !result.trim() ? formState : fieldSuffix(instruction, result);
   }
 
-  function paragraphText(start: number, end: number, paragraph: Properties, notes?: Map<number, string>): string {
+  function paragraphText({ start, end, properties, background }: Paragraph, notes?: Map<number, string>): string {
     let written = '';
     for (let at = start, next = at + 1; at < end; at = next++) {
       const [code, own] = [text.charAt(at), characterAt(offsetOf(at))];
       const goesOn = (): boolean => text.charAt(next) >= ' ' && characterAt(offsetOf(next)) === own;
       while (code >= ' ' && next < end && !notes?.has(next) && goesOn()) next++;
-      const link = code >= FIELD_START && code <= FIELD_END ? followField(code) : '';
+      const format = runProperties(own, { ...properties, ...styles[own.characterStyle ?? -1] });
+      const suffix = code >= FIELD_START && code <= FIELD_END ? followField(code) : '';
       const run = code >= ' ' ? text.slice(at, next) : (CONTROL_CODES[code] ?? '');
-      const unfinished = fields.findLast(({ result }) => result === undefined);
+      const unfinished = openFields.findLast(({ result }) => result === undefined);
       if (unfinished) {
-        unfinished.instruction += run;
+        if (!isHidden(format, background)) unfinished.instruction += run;
+        if (code === PICTURE && /^\s*FORM(?:CHECKBOX|DROPDOWN)/.test(unfinished.instruction))
+          unfinished.formState = formFieldText(streams.data.subarray(own.dataOffset));
         continue;
       }
-      const seen = run && shown(run, own, paragraph);
-      const field = fields.at(-1);
+      const note = notes?.get(at) ?? '';
+      const seen = isHidden(format, background)
+        ? output.withhold(run + note)
+        : (run && markedRun(run, format, fonts)) + (code === PICTURE ? '[image]' : '') + suffix + note;
+      const field = openFields.at(-1);
       if (field) field.result += seen;
-      const note = notes?.get(at);
-      written += seen + link + (note && shown('*', own, paragraph) ? note : '');
+      written += seen;
     }
     return written;
   }
 
-  return (start, end, notes) => {
+  /** The paragraphs of a story. Those of a table come row by row, because only a row's end has its colors. */
+  function* paragraphsIn(from: number, to: number, paper: Color | undefined): Generator<Paragraph> {
+    const row: Paragraph[] = [];
+    for (let start = from, end = start; start < to; start = ++end) {
+      while (end < to && !PARAGRAPH_ENDS.includes(text.charAt(end))) end++;
+      const own = paragraphAt(offsetOf(end));
+      const properties = { ...styles[own.style ?? 0], ...own };
+      row.push({ start, end, properties, background: paper });
+      if (properties.inTable && !properties.endsRow) continue;
+      let cell = 0;
+      for (const paragraph of properties.endsRow ? row : []) {
+        const isNested = Number(paragraph.properties.tableDepth) > 1;
+        paragraph.background = isNested ? undefined : cellColor(properties, cell, paper);
+        if (text[paragraph.end] === CELL_END) cell++;
+      }
+      yield* row.splice(0);
+    }
+    yield* row;
+  }
+
+  return (start, end, paper, notes) => {
     const story = new Story();
-    const last = Math.min(end, text.length);
-    fields = [];
-    for (let from = start, to = from; from < last; from = ++to) {
-      while (to < last && !PARAGRAPH_ENDS.includes(text.charAt(to))) to++;
-      const own = paragraphAt(offsetOf(to));
-      const paragraph = { ...styles[own.style ?? 0], ...own };
-      if (paragraph.endsRow) {
+    openFields = [];
+    for (const paragraph of paragraphsIn(start, Math.min(end, text.length), paper)) {
+      const {
+        endsRow,
+        endsInnerRow,
+        endsInnerCell,
+        cellEdges = [],
+        list,
+        listDepth = 0,
+        inTable,
+      } = paragraph.properties;
+      if (endsRow) {
         story.layOut('trowd');
-        for (const edge of paragraph.cellEdges ?? []) story.layOut('cellx', edge);
-        story.layOut('row');
+        for (const edge of cellEdges) story.layOut('cellx', edge);
+      }
+      if (endsRow || endsInnerRow) {
+        story.layOut(endsRow ? 'row' : 'nestrow');
         continue;
       }
-      const written = paragraphText(from, to, paragraph, notes);
+      const written = paragraphText(paragraph, notes);
       // A page break ends no list item, and a paragraph whose mark is hidden or deleted has no number.
-      const mark = characterAt(offsetOf(to));
-      const isGone = !written.trim() && (text[to] === '\f' || mark.hidden || mark.deleted);
-      const label = paragraph.list && !isGone ? nextLabel(String(paragraph.list), paragraph.listDepth ?? 0) : '';
+      const mark = characterAt(offsetOf(paragraph.end));
+      const isGone = !written.trim() && (text[paragraph.end] === '\f' || mark.hidden || mark.deleted);
+      const label = list && !isGone ? nextLabel(String(list), listDepth) : '';
       story.write(label && written.trim() ? `${label} ${written}` : written);
-      if (text[to] === CELL_END) story.layOut('cell');
-      else story.endParagraph(Boolean(paragraph.inTable));
+      if (text[paragraph.end] === CELL_END) story.layOut('cell');
+      else if (endsInnerCell) story.layOut('nestcell');
+      else story.endParagraph(Boolean(inTable));
     }
     return story.finish();
   };

@@ -20,8 +20,11 @@ const STRUCTURES = {
   PlcBtePapx: 0x102,
   SttbfFfn: 0x112,
   Clx: 0x1a2,
+  PlcSpaMom: 0x1da,
+  PlcSpaHdr: 0x1e2,
   PlcfendRef: 0x20a,
   PlcfendTxt: 0x212,
+  DggInfo: 0x22a,
   PlfLst: 0x2e2,
   PlfLfo: 0x2ea,
 };

@@ -1,4 +1,5 @@
 import type { DocumentWriter } from '../output.ts';
+import { paperColor } from './doc-colors.ts';
 import { storyReader } from './doc-story.ts';
 import { type DocStreams, structure } from './doc-streams.ts';
 import { integersIn } from './integers.ts';
@@ -16,13 +17,14 @@ const MARGINS = ['Header', 'Header', 'Footer', 'Footer', 'Header', 'Footer'];
 
 export function readDoc(streams: DocStreams, output: DocumentWriter): void {
   const read = storyReader(streams, output);
+  const paper = paperColor(streams);
   const lengths = integersIn(streams.main.subarray(LENGTHS_OFFSET, LENGTHS_OFFSET + STORIES.length * 4));
   const startOf = (story: (typeof STORIES)[number]): number =>
     lengths.slice(0, STORIES.indexOf(story)).reduce((sum, length) => sum + length, 0);
 
   /** The texts between the bounds that a structure lists. Its last bound closes no text. */
   const partsOf = (start: number, bounds: number[]): string[] =>
-    bounds.slice(1, -1).map((end, index) => read(start + (bounds[index] ?? 0), start + end));
+    bounds.slice(1, -1).map((end, index) => read(start + (bounds[index] ?? 0), start + end, paper));
 
   const notes = new Map<number, string>();
   for (const [label, story, references, bounds] of NOTES) {
@@ -31,11 +33,10 @@ export function readDoc(streams: DocStreams, output: DocumentWriter): void {
       if (text) notes.set(positions[index] ?? -1, ` [${label}: ${text}]`);
     }
   }
-  output.add(read(0, startOf('footnotes'), notes));
+  output.add(read(0, startOf('footnotes'), paper, notes));
   const boxes = read(startOf('boxes'), startOf('headerBoxes') + (lengths.at(-1) ?? 0));
   if (boxes) output.add(`[Text boxes] ${boxes}`);
   const margins = partsOf(startOf('headers'), integersIn(structure(streams, 'PlcfHdd')).slice(MARGINS.length));
   const labelled = margins.map((text, index) => text && `[${MARGINS[index % MARGINS.length]}] ${text}`);
   for (const line of new Set(labelled)) output.add(line);
-  output.notes.add('This .doc file was not checked for text hidden by its color.');
 }

@@ -1,11 +1,12 @@
-import { isUtf8 } from 'node:buffer';
 import iconv from 'iconv-lite';
 import PostalMime, { type Address } from 'postal-mime';
-import { asBuffer, decodeText } from '../../decode-text.ts';
+import { asBuffer } from '../../bytes.ts';
+import { decode } from '../../decode-text.ts';
 import type { File } from '../../file-kind.ts';
 import type { DocumentWriter } from '../output.ts';
 import { headerTime, mailboxText, SIGNED, type StoredMessage } from './message.ts';
 
+const LATIN_1 = 'windows-1252';
 const SIGNATURE_TYPE = /^application\/(?:x-)?(?:pkcs7|pgp)-signature$/;
 
 function addressesText(addresses: Address[] = []): string {
@@ -13,18 +14,18 @@ function addressesText(addresses: Address[] = []): string {
   return mailboxes.map(({ name, address }) => mailboxText(name, address)).join(', ');
 }
 
-/** Senders label UTF-8 as ASCII or Latin-1. Real Latin-1 text is almost never valid UTF-8, so the mistake shows. */
+/** The parser obeys a label of ASCII or Latin-1, which senders also put on UTF-8, so such text is decoded again. */
 function relabelled(text: string | undefined): string | undefined {
-  if (!text || !/[Â-ô][^\0-~À-ÿ]/.test(text)) return text;
-  const bytes = iconv.encode(text, 'windows-1252');
-  return isUtf8(bytes) && iconv.decode(bytes, 'windows-1252') === text ? bytes.toString() : text;
+  if (!text || !/[^\0-~]/.test(text)) return text;
+  const bytes = iconv.encode(text, LATIN_1);
+  return iconv.decode(bytes, LATIN_1) === text ? decode(bytes, LATIN_1).text : text;
 }
 
 /** The message as the parser expects it: in a narrow encoding, and with headers before its parts. */
-async function sourceOf({ bytes }: File): Promise<Uint8Array> {
+function sourceOf({ bytes }: File): Uint8Array {
   const opening = asBuffer(bytes).toString('latin1', 0, 2048);
   if (opening.slice(0, 8).includes('\0')) {
-    const text = (await decodeText(bytes))?.text ?? '';
+    const { text } = decode(bytes);
     return Buffer.from(text.replace(/(charset=["']?)(?:utf-16|unicode)\w*/gi, '$1utf-8'));
   }
   const boundary = /^(?:(?![\w-]+:).*\r?\n)*?--(\S+)\r?\n[\w-]+:/.exec(opening)?.[1];
@@ -34,7 +35,7 @@ async function sourceOf({ bytes }: File): Promise<Uint8Array> {
 }
 
 export async function parseMime(file: File, timeZone: string, output: DocumentWriter): Promise<StoredMessage> {
-  const mail = await PostalMime.parse(await sourceOf(file), { forceRfc822Attachments: true });
+  const mail = await PostalMime.parse(sourceOf(file), { forceRfc822Attachments: true });
   const attachments = mail.attachments.filter(({ mimeType }) => !SIGNATURE_TYPE.test(mimeType));
   if (attachments.length < mail.attachments.length) output.notes.add(SIGNED);
   return {

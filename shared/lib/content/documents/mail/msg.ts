@@ -1,5 +1,5 @@
 import library, { type FieldsData } from '@kenjiuno/msgreader';
-import { ownBuffer } from '../../decode-text.ts';
+import { ownBuffer } from '../../bytes.ts';
 import { REASONS, Unreadable } from '../document.ts';
 import type { DocumentWriter } from '../output.ts';
 import { headerTime, mailboxText, type StoredMessage } from './message.ts';

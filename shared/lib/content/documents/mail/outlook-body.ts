@@ -1,15 +1,13 @@
-import { isUtf8 } from 'node:buffer';
 import { decompressRTF } from '@kenjiuno/decompressrtf';
-import { asBuffer } from '../../decode-text.ts';
-import { fromCodePage } from '../code-pages.ts';
+import { asBuffer } from '../../bytes.ts';
+import { decode } from '../../decode-text.ts';
+import { codePageName } from '../code-pages.ts';
 import { REASONS, Unreadable } from '../document.ts';
 import type { DocumentWriter } from '../output.ts';
 
-/** Outlook stores some text as bytes, and often names a code page other than the one that it used. */
+/** Outlook stores some text as bytes in a code page, and ends it with a zero. */
 export function outlookText(bytes: Uint8Array, codePage: number | undefined): string {
-  const isUnicode = isUtf8(bytes) && !bytes.includes(0x1b);
-  const text = isUnicode ? asBuffer(bytes).toString() : fromCodePage(bytes, codePage === 65001 ? undefined : codePage);
-  return text.replace(/\0+$/, '');
+  return decode(bytes.subarray(0, bytes.findLastIndex(Boolean) + 1), codePageName(codePage)).text;
 }
 
 export function unpackedRtf(compressed: Uint8Array | undefined, output: DocumentWriter): Uint8Array | undefined {

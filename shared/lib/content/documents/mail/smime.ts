@@ -1,5 +1,5 @@
 import { type AsnType, Constructed, fromBER, OctetString } from 'asn1js';
-import { asBuffer } from '../../decode-text.ts';
+import { asBuffer } from '../../bytes.ts';
 import type { File } from '../../file-kind.ts';
 import { MAX_DOCUMENT_BYTES, REASONS, Unreadable } from '../document.ts';
 import type { DocumentWriter } from '../output.ts';

@@ -1,4 +1,4 @@
-import { asBuffer } from '../../decode-text.ts';
+import { asBuffer } from '../../bytes.ts';
 import type { File } from '../../file-kind.ts';
 import { REASONS, Unreadable } from '../document.ts';
 import type { DocumentWriter } from '../output.ts';

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { unescape as unescapeUrl } from 'node:querystring';
+import { buffer } from 'node:stream/consumers';
 import { REASONS, Unreadable } from '../document.ts';
 import type { DocumentWriter } from '../output.ts';
 import { elementParser, type Keep, type Xml } from '../xml.ts';
@@ -16,6 +17,8 @@ export interface Archive {
   /** Yields the outermost elements with these names one by one, so that a part is never in memory whole. */
   stream(part: string | undefined, names: string[], tagsOnly?: string[]): AsyncGenerator<Xml>;
   has(part: string): boolean;
+  /** A binary part, which is empty if it is missing. */
+  bytes(part: string | undefined): Promise<Buffer>;
   rootName(part: string): Promise<string>;
   /** A small part's root element. */
   read(part: string | undefined): Promise<Xml | undefined>;
@@ -64,6 +67,10 @@ export function openArchive(zip: ZipEntry[], output: DocumentWriter): Archive {
 
   return {
     has,
+    async bytes(part) {
+      const entry = entries.get(keyOf(part ?? ''));
+      return entry ? buffer(await entry.chunks()) : Buffer.alloc(0);
+    },
     stream: (part, names, tags = []) =>
       elements(part, (name) => (names.includes(name) ? 'whole' : tags.includes(name) ? 'tag' : undefined)),
     read,

@@ -1,13 +1,10 @@
 import { format, isDateFormat } from 'numfmt';
-import { blendsIn, type Color, parseColor, WHITE } from '../../colors.ts';
-import { symbolText, withMarks } from '../marks.ts';
+import { type Color, parseColor, WHITE } from '../../colors.ts';
 import { child, childrenNamed, descendants, isFalse, setting, type Xml } from '../xml.ts';
+import { type CellFont, type CellStyle, THEME_COLORS, tinted } from './cell-style.ts';
 
-export interface CellFormat {
+export interface CellFormat extends CellStyle {
   pattern: string;
-  /** The font is too small to read, or has the color of the fill. */
-  isFaint: boolean;
-  font: Xml | undefined;
 }
 
 // The file names these by number. Those that follow the reader's region are given in a form that cannot be misread.
@@ -36,7 +33,6 @@ const BUILT_IN: Record<string, string> = {
   48: '##0.0E+0',
 };
 const DAYS_FROM_1900_TO_1904 = 1462;
-export const MIN_POINTS = 3;
 
 function builtIn(id: number): string {
   if (id === 32 || id === 33) return 'h:mm:ss';
@@ -48,37 +44,39 @@ function builtIn(id: number): string {
 
 function colorOf(element: Xml | undefined): Color | undefined {
   const { rgb, theme, indexed, tint } = element?.attributes ?? {};
-  if (Number(tint)) return undefined;
-  return theme === '0' || indexed === '9' || indexed === '1' ? WHITE : parseColor(rgb?.slice(-6));
+  const plain = indexed === '9' || indexed === '1' ? WHITE : parseColor(rgb?.slice(-6));
+  return tinted(theme ? THEME_COLORS[Number(theme)] : plain, Number(tint) || 0);
 }
 
 /** The formats that cells refer to by their place. */
 export function cellFormats(styles: Xml | undefined): CellFormat[] {
   const list = (name: string): Xml[] => child(styles, name)?.children ?? [];
   const patterns = new Map(list('numFmts').map(({ attributes }) => [attributes.numFmtId, attributes.formatCode]));
+  const [fonts, fills] = [list('fonts').map(fontOf), list('fills')];
   // Conditional formats can put any fill under a cell.
   const paper = descendants(child(styles, 'dxfs'), 'fill').length > 0 ? undefined : WHITE;
   return childrenNamed(child(styles, 'cellXfs'), 'xf').map(({ attributes: { numFmtId, fontId = 0, fillId = 0 } }) => {
-    const font = list('fonts')[Number(fontId)];
-    const fill = list('fills')[Number(fillId)]?.children[0];
+    const fill = fills[Number(fillId)]?.children[0];
     const isFilled = fill && (fill.name !== 'patternFill' || (fill.attributes.patternType ?? 'none') !== 'none');
-    const [color, background] = [colorOf(child(font, 'color')), isFilled ? colorOf(child(fill, 'fgColor')) : paper];
     return {
-      font,
+      font: fonts[Number(fontId)],
+      background: isFilled ? colorOf(child(fill, 'fgColor')) : paper,
       pattern: patterns.get(numFmtId) ?? builtIn(Number(numFmtId)),
-      isFaint: Number(setting(font, 'sz')) < MIN_POINTS || Boolean(color && background && blendsIn(color, background)),
     };
   });
 }
 
-/** Text with the marks of its font, which is a cell's `font` or a run's `rPr`. */
-export function inFont(text: string, font: Xml | undefined): string {
+/** Reads a cell's `font` or a run's `rPr`. */
+export function fontOf(font: Xml): CellFont {
   const strike = child(font, 'strike');
-  return withMarks(symbolText(text, setting(font, 'name') ?? setting(font, 'rFont')), {
+  return {
+    name: setting(font, 'name') ?? setting(font, 'rFont'),
+    points: Number(setting(font, 'sz')),
+    color: colorOf(child(font, 'color')),
     isRaised: setting(font, 'vertAlign') === 'superscript',
     isLowered: setting(font, 'vertAlign') === 'subscript',
     isStruck: strike && !isFalse(strike.attributes.val),
-  });
+  };
 }
 
 /** A value as its cell shows it. */

@@ -2,6 +2,7 @@ import { blendsIn, type Color, parseColor } from '../../colors.ts';
 import { linkSuffix } from '../../link-text.ts';
 import { rowText } from '../../table-text.ts';
 import { REASONS } from '../document.ts';
+import { fieldSuffix } from '../fields.ts';
 import { symbolText, withMarks } from '../marks.ts';
 import { type DocumentWriter, joinBounded } from '../output.ts';
 import { child, childrenNamed, descendants, isFalse, isTrue, setting, type Xml } from '../xml.ts';
@@ -14,6 +15,8 @@ export interface WordPart {
   label(listId: string, depth: number): string;
   relationships: Map<string, Relationship>;
   graphic(element: Xml): string;
+  /** The fields that are open, outermost first. */
+  fields: { instruction: string; result: string }[];
   output: DocumentWriter;
 }
 
@@ -23,6 +26,7 @@ export interface Surroundings {
   /** The run properties that the paragraph's style gives, nearest first. */
   inherited: (Xml | undefined)[];
   font?: string;
+  isHidden?: boolean;
 }
 
 const MIN_HALF_POINTS = 6;
@@ -64,9 +68,10 @@ function runText(run: Xml, part: WordPart, around: Surroundings): string {
     (value('highlight') ?? 'none') === 'none'
       ? shaded(nearest(layers, 'shd'), around.background)
       : parseColor(value('highlight'));
-  const text = inside(run, part, { ...around, font: nearest(layers, 'rFonts')?.attributes.ascii });
-  if (isOn('vanish')) return part.output.withhold(text);
   const isFaint = Number(value('sz')) < MIN_HALF_POINTS || (color && background && blendsIn(color, background));
+  const font = nearest(layers, 'rFonts')?.attributes.ascii;
+  const text = inside(run, part, { ...around, font, isHidden: isOn('vanish') || isFaint });
+  if (isOn('vanish')) return part.output.withhold(text);
   if (isFaint && (child(run, 't') || child(run, 'sym'))) return part.output.withhold(text);
   // A note's mark is in brackets already, and a picture is often shifted to sit well on its line.
   if (!child(run, 't') && !child(run, 'delText') && !child(run, 'sym')) return text;
@@ -132,6 +137,14 @@ function inside({ children }: Xml, part: WordPart, around: Surroundings): string
 /** The text of any element of a Word document. A paragraph or table ends in a line break. */
 export function wordText(element: Xml, part: WordPart, around: Surroundings): string {
   const { name, attributes } = element;
+  const field = around.isHidden ? undefined : part.fields.at(-1);
+  if (field && name === 't') field.result += element.text;
+  if (field && name === 'instrText') field.instruction += element.text;
+  if (name === 'fldChar' && attributes.fldCharType === 'begin') part.fields.push({ instruction: '', result: '' });
+  if (name === 'fldChar' && attributes.fldCharType === 'end') {
+    const { instruction = '', result = '' } = part.fields.pop() ?? {};
+    return fieldSuffix(instruction, result);
+  }
   if (name === 't' || name === 'delText') return symbolText(element.text, around.font);
   if (name === 'sym')
     return symbolText(String.fromCharCode(Number.parseInt(attributes.char ?? '', 16)), attributes.font);
@@ -144,9 +157,6 @@ export function wordText(element: Xml, part: WordPart, around: Surroundings): st
   if (name === 'ddList')
     return childrenNamed(element, 'listEntry')[Number(setting(element, 'result') ?? 0)]?.attributes.val ?? '';
   if (name === 'textpath' && attributes.string) return `[Watermark: ${attributes.string}]`;
-  // The older kind of link is a field, whose target comes before its label.
-  if (name === 'instrText')
-    return linkSuffix('link', /^\s*HYPERLINK\s+"([^"]+)"/.exec(element.text)?.[1]).replace(/^ (.+)/, '$1 ');
   if (name.endsWith('Pr') || name === 'Fallback') return '';
   if (name === 'r') return runText(element, part, around);
   if (name === 'p') return paragraphText(element, part, around);
@@ -168,5 +178,6 @@ export function wordText(element: Xml, part: WordPart, around: Surroundings): st
   const text = MARKS.get(name) ?? inside(element, part, around);
   if (isTrue(child(element, 'docPr')?.attributes.hidden)) return part.output.withhold(text);
   if (text && CHANGES.has(name)) return `[${CHANGES.get(name)}: ${text}]`;
+  if (name === 'fldSimple' && text) return text + fieldSuffix(attributes.instr ?? '', text);
   return name === 'hyperlink' ? text + linkSuffix(text, part.relationships.get(attributes.id ?? '')?.target) : text;
 }

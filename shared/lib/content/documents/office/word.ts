@@ -25,7 +25,8 @@ export async function readWord(archive: Archive, main: string, output: DocumentW
 
   async function* blocks(name: string, elements: string[]): AsyncGenerator<[Xml, string]> {
     const relationships = await archive.relationships(name);
-    const part = { styles, label, relationships, graphic: await readGraphics(archive, relationships, output), output };
+    const graphic = await readGraphics(archive, relationships, output);
+    const part = { styles, label, relationships, graphic, fields: [], output };
     for await (const element of archive.stream(name, elements)) {
       if (output.isFull) return;
       if (element.name === 'background') page = parseColor(element.attributes.color) ?? page;

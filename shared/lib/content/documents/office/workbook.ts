@@ -1,9 +1,10 @@
 import { REASONS } from '../document.ts';
 import { Grid, leaveOutHidden } from '../grid.ts';
 import type { DocumentWriter } from '../output.ts';
-import { child, childrenNamed, isTrue, setting, type Xml } from '../xml.ts';
+import { child, childrenNamed, isTrue, type Xml } from '../xml.ts';
 import { type Archive, type Relationship, targetsOf } from './archive.ts';
-import { type CellFormat, cellFormats, formatted, inFont, MIN_POINTS } from './cell-formats.ts';
+import { type CellFormat, cellFormats, fontOf, formatted } from './cell-formats.ts';
+import { type CellStyle, inStyle } from './cell-style.ts';
 import { drawingText } from './shapes.ts';
 
 interface Workbook {
@@ -25,12 +26,12 @@ const storedString = (item: Xml | undefined): string | Xml =>
   item && child(item, 'r') ? item : unescaped(child(item, 't')?.text);
 
 /** The runs of a string, without the phonetic guides of Japanese text. */
-function richText(item: string | Xml, cellFont: Xml | undefined, output: DocumentWriter): string {
+function richText(item: string | Xml, style: CellStyle, output: DocumentWriter): string {
   if (typeof item === 'string') return item;
   const runs = item.children.map((run) => {
     if (run.name !== 'r' && run.name !== 't') return '';
     const [text, font] = [unescaped((child(run, 't') ?? run).text), child(run, 'rPr')];
-    return Number(setting(font, 'sz')) < MIN_POINTS ? output.withhold(text) : inFont(text, font ?? cellFont);
+    return inStyle(text, font ? { ...style, font: fontOf(font) } : style, output);
   });
   return runs.join('');
 }
@@ -53,13 +54,13 @@ function storedValue(cell: Xml, strings: Workbook['strings']): string | number |
 }
 
 function cellText(cell: Xml, { strings, formats, from1904, output }: Workbook): string {
-  const { pattern = 'General', isFaint = false, font } = formats[Number(cell.attributes.s ?? 0)] ?? {};
+  const format = formats[Number(cell.attributes.s ?? 0)] ?? { pattern: 'General' };
   const stored = storedValue(cell, strings);
   if (stored === '') return '';
-  const value = typeof stored === 'object' ? richText(stored, font, output) : stored;
-  const text = isFaint ? '' : formatted(value, pattern, from1904).trim();
+  const value = typeof stored === 'object' ? richText(stored, format, output) : stored;
+  const text = formatted(value, format.pattern, from1904).trim();
   if (!text && value) output.withhold(String(value));
-  return typeof stored === 'object' ? text : inFont(text, font);
+  return typeof stored === 'object' ? text : inStyle(text, format, output).trim();
 }
 
 const placeOf = (ref: string): [row: number, column: number] => [Number(/\d+/.exec(ref)?.[0]), columnOf(ref) ?? 0];
@@ -106,10 +107,10 @@ async function readSheet(part: string, book: Workbook): Promise<void> {
   const relationships = await archive.relationships(part);
   // A table's style fills its header row, under text that is often white.
   const hasTable = targetsOf(relationships, 'table').length > 0;
-  const formats = hasTable ? book.formats.map((format) => ({ ...format, isFaint: false })) : book.formats;
+  const formats = hasTable ? book.formats.map((format) => ({ ...format, background: undefined })) : book.formats;
   await readCells(part, relationships, { ...book, formats });
   for await (const comment of archive.stream(targetsOf(relationships, 'comments')[0], ['comment'])) {
-    output.add(`[Comment on ${comment.attributes.ref}] ${richText(child(comment, 'text') ?? '', undefined, output)}`);
+    output.add(`[Comment on ${comment.attributes.ref}] ${richText(child(comment, 'text') ?? '', {}, output)}`);
   }
   if (targetsOf(relationships, 'ctrlProp').length > 0) {
     for (const drawing of targetsOf(relationships, 'vmlDrawing')) await readTickBoxes(drawing, book);

@@ -17,6 +17,8 @@ export function nextLabel({ style, counts }: Numbering, level: number, styles: S
   const firstAt = (at: number): number => Number(attributesAt(at)['start-value'] ?? 1);
   const own = attributesAt(level);
   counts.length = level + 1;
+  // A level that was skipped counts as begun.
+  for (let at = 1; at < level; at++) counts[at] ??= firstAt(at);
   counts[level] = restart ? Number(restart) : (counts[level] ?? firstAt(level) - 1) + 1;
   if (own['num-format'] === undefined) {
     const font = child(styles.listLevel(style, level), 'text-properties')?.attributes['font-name'];

@@ -74,8 +74,10 @@ async function readSheets(archive: Archive, scope: TextContext): Promise<void> {
   sheet?.grid.write();
 }
 
-async function readPages(archive: Archive, scope: TextContext): Promise<void> {
+async function readPages(archive: Archive, masters: Xml[], scope: TextContext): Promise<void> {
   const { output, styles } = scope;
+  const onSlide = { ...scope, background: undefined };
+  const unreadMasters = new Map(masters.map((master) => [master.attributes.name, master]));
   let number = 0;
   for await (const page of archive.stream(CONTENT, ['page'])) {
     number++;
@@ -86,9 +88,20 @@ async function readPages(archive: Archive, scope: TextContext): Promise<void> {
     }
     output.add(`[Slide ${number}]`);
     for (const shape of page.children) {
-      const text = tidy(elementText(shape, { ...scope, background: undefined }));
+      const text = tidy(elementText(shape, onSlide));
       output.add(shape.name === 'notes' && text ? `[Speaker notes] ${text}` : text);
     }
+    // On a master, a shape with a class holds only a prompt such as "Click to add text".
+    const shapes = unreadMasters.get(page.attributes['master-page-name'])?.children ?? [];
+    const own = shapes.filter(({ name, attributes }) => name !== 'notes' && !attributes.class);
+    const masterText = tidy(
+      own
+        .map((shape) => elementText(shape, onSlide))
+        .join('')
+        .replaceAll('[image]', ''),
+    ).trim();
+    if (masterText) output.add(`[From the slide master] ${masterText}`);
+    unreadMasters.delete(page.attributes['master-page-name']);
   }
   output.notes.add('The slides were not checked for text that is off the slide or in the color of its background.');
 }
@@ -138,7 +151,7 @@ export async function readOpenDocument(archive: Archive, output: DocumentWriter)
   const kind = await readHead(archive, styles);
   if (!kind) throw new Unreadable(REASONS.otherFormat);
   if (kind === 'spreadsheet') return readSheets(archive, scope);
-  if (kind !== 'text') return readPages(archive, scope);
+  if (kind !== 'text') return readPages(archive, childrenNamed(child(sheet, 'master-styles'), 'master-page'), scope);
   for await (const element of archive.stream(CONTENT, TEXT_BLOCKS)) {
     if (output.isFull) return;
     output.add(tidy(elementText(element, scope)));

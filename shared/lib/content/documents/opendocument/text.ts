@@ -117,6 +117,14 @@ function tableText(table: Xml, scope: TextContext): string {
   return `${joinBounded(rows, '\n')}\n`;
 }
 
+/** LibreOffice keeps the tick boxes and drop-down lists of a Word form in this form. */
+function formFieldText({ attributes, children }: Xml): string {
+  const values = (name: string): string[] =>
+    children.flatMap((parameter) => (parameter.attributes.name === name ? (parameter.attributes.value ?? '') : []));
+  if (attributes.type?.endsWith('FORMCHECKBOX')) return isTrue(values('Checkbox_Checked')[0]) ? '☒' : '☐';
+  return values('Dropdown_ListEntry')[Number(values('Dropdown_Selected')[0] ?? 0)] ?? '';
+}
+
 /** The text of any element of an OpenDocument body. A paragraph, list or table ends in a line break. */
 export function elementText(element: Xml, scope: TextContext): string {
   const { name, attributes } = element;
@@ -124,6 +132,8 @@ export function elementText(element: Xml, scope: TextContext): string {
     ` [${label}: ${blocks(body, { ...scope, font: {}, list: undefined }).trim()}]`;
   // A date field shows its text. The date of a comment has no attributes, and is left out.
   if (name === 'date' && Object.keys(attributes).length === 0) return '';
+  // A slide stores a stand-in for its number.
+  if (name === 'page-number' && element.text.startsWith('<')) return '';
   if (UNSHOWN.includes(name) || name.endsWith('-source') || name.endsWith('-decls')) return '';
   if (name === 'p' || name === 'h') return paragraphText(element, scope);
   if (name === 'span') return inline(element, styled(attributes['style-name'], 'text-properties', scope));
@@ -131,6 +141,7 @@ export function elementText(element: Xml, scope: TextContext): string {
   if (name === 'table') return tableText(element, scope);
   if (name === 'note') return aside('Note', child(element, 'note-body'));
   if (name === 'annotation') return aside('Comment', element);
+  if (name === 'fieldmark') return runText(formFieldText(element), scope);
   if (name === 'ruby-text') return `(${inline(element, scope)})`;
   if (name === 'object' || name === 'object-ole' || name === 'control') {
     scope.output.omissions.add(REASONS.embedded);

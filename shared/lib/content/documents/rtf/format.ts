@@ -1,6 +1,6 @@
 import { blendsIn, type Color, WHITE } from '../../colors.ts';
 import { symbolText, withMarks } from '../marks.ts';
-import type { DocumentWriter } from '../output.ts';
+import { CellShading } from './cell-shading.ts';
 import { CHARSETS } from './syntax.ts';
 
 /** The values of the formatting words that are in force. A word with no number counts as 1. */
@@ -24,7 +24,7 @@ export class Tables {
   #color: Record<string, number> = {};
   #codePage = 1252;
   #defaultFont: number | undefined;
-  #hasShadedCells = false;
+  readonly #cells = new CellShading();
   #hasBackdrop = false;
 
   noteWord(word: string, value = 0, font?: number): void {
@@ -32,8 +32,8 @@ export class Tables {
     else if (word === 'deff') this.#defaultFont = value;
     else if (word === 'fcharset') this.#font(font).codePage = CHARSETS[value] ?? (value === 0 ? 1252 : undefined);
     else if (word === 'red' || word === 'green' || word === 'blue') this.#color[word] = value;
-    else if (word === 'clcbpat' || word === 'trcbpat') this.#hasShadedCells = true;
     else if (word === 'background' || word === 'shpinst') this.#hasBackdrop = true;
+    else this.#cells.noteWord(word, value);
   }
 
   addFontName(text: string, font: number | undefined): void {
@@ -59,14 +59,17 @@ export class Tables {
     return this.#codePage;
   }
 
-  /** A run of text as a person sees it. */
-  shown(text: string, format: Format, output: DocumentWriter): string {
-    const shading = format.highlight || format.cb || format.chcbpat || format.cbpat;
-    const isOnPaper = !this.#hasBackdrop && !(format.intbl && this.#hasShadedCells);
-    const background = shading ? this.#colors[shading] : isOnPaper ? WHITE : undefined;
+  isHidden(format: Format): boolean {
+    const inCell = format.intbl ? this.#cells.current : 0;
+    const shading = format.highlight || format.cb || format.chcbpat || format.cbpat || inCell;
+    const background = shading === 0 && !this.#hasBackdrop ? WHITE : this.#colors[shading || -1];
     const color = this.#colors[format.cf ?? -1];
     const isFaint = Number(format.fs) < MIN_HALF_POINTS || (color && background && blendsIn(color, background));
-    if (format.v || isFaint) return output.withhold(text);
+    return Boolean(format.v || isFaint);
+  }
+
+  /** A run of text with the marks of its format. */
+  marked(text: string, format: Format): string {
     return withMarks(symbolText(text, this.#font(format.f ?? this.#defaultFont).name), {
       isRaised: Boolean(format.super || Number(format.up) >= MIN_HALF_POINTS),
       isLowered: Boolean(format.sub),

@@ -1,7 +1,8 @@
-import { linkSuffix } from '../../link-text.ts';
-import { fromCodePage } from '../code-pages.ts';
+import iconv from 'iconv-lite';
+import { codePageName } from '../code-pages.ts';
 import { REASONS } from '../document.ts';
-import { bullet, symbolText } from '../marks.ts';
+import { fieldSuffix } from '../fields.ts';
+import { bullet } from '../marks.ts';
 import type { DocumentWriter } from '../output.ts';
 import { applyWord, type Format, Tables } from './format.ts';
 import { Story } from './story.ts';
@@ -9,7 +10,9 @@ import { ASIDES, CHARACTERS, ENTERED_GROUPS, PARAGRAPH_ENDS, rtfTokens, SKIPPED_
 
 interface Field {
   instruction: string;
-  /** For a tick box: 1 is ticked, and 25 means that the default holds. */
+  result: string;
+  choices: string[];
+  /** The choice that was made, or 1 for a ticked box. The value 25 means that the default holds. */
   ffres?: number;
   ffdefres?: number;
 }
@@ -25,11 +28,10 @@ interface Group {
 }
 
 /** What follows a field's result: a link's target, a tick box, or an inserted symbol. */
-function fieldText({ instruction, ffres = 25, ffdefres }: Field): string {
-  if (instruction.includes('FORMCHECKBOX')) return (ffres === 25 ? ffdefres : ffres) ? '☒' : '☐';
-  const [, code, font] = /SYMBOL (\d{1,5}) .*?f "([^"]+)"/.exec(instruction) ?? [];
-  if (code) return symbolText(String.fromCharCode(Number(code)), font);
-  return linkSuffix('link', /HYPERLINK\s+"([^"]+)"/.exec(instruction)?.[1]);
+function fieldText({ instruction, result, choices, ffres = 25, ffdefres = 0 }: Field): string {
+  const chosen = ffres === 25 ? ffdefres : ffres;
+  if (instruction.includes('FORMCHECKBOX')) return chosen ? '☒' : '☐';
+  return (!result.trim() && choices[chosen]) || fieldSuffix(instruction, result);
 }
 
 /** Reads an RTF file as text. Outlook also wraps HTML mail in RTF ([MS-OXRTFEX]), and that comes back as the HTML. */
@@ -49,15 +51,19 @@ export function readRtf(bytes: Uint8Array, output: DocumentWriter): { text?: str
     const { destination, format, field, story } = group;
     if (destination === 'fonttbl') tables.addFontName(text, format.f);
     else if (destination === 'colortbl') tables.endColors(text);
-    else if (destination === 'fldinst' && field) field.instruction += text;
+    else if (destination === 'fldinst' && field) field.instruction += tables.isHidden(format) ? '' : text;
     else if (destination === 'skipped') return;
-    else if (html === undefined) story.write(tables.shown(text, format, output));
-    else if (destination === 'htmltag' || !format.htmlrtf) html += text;
+    else if (html === undefined) {
+      const shown = tables.isHidden(format) ? output.withhold(text) : tables.marked(text, format);
+      if (field) field.result += shown;
+      story.write(shown);
+    } else if (destination === 'htmltag' || !format.htmlrtf) html += text;
   }
 
   function flush(): void {
     const codePage = group.destination === 'htmltag' ? tables.codePage : tables.codePageOf(group.format);
-    if (pending) write(/[\x80-\xff]/.test(pending) ? fromCodePage(Buffer.from(pending, 'latin1'), codePage) : pending);
+    if (/[\x80-\xff]/.test(pending)) write(iconv.decode(Buffer.from(pending, 'latin1'), codePageName(codePage)));
+    else if (pending) write(pending);
     pending = '';
   }
 
@@ -74,16 +80,20 @@ export function readRtf(bytes: Uint8Array, output: DocumentWriter): { text?: str
     if (word === 'fonttbl' || word === 'colortbl' || word === 'fldinst' || word === 'htmltag') group.destination = word;
     else if (word === 'listtext' || word === 'pntext') {
       divert((label, from) =>
-        from.write(`${/[\p{L}\p{N}]/u.test(label) && label !== 'o' ? label : bullet(label, '')} `),
+        from.write(label && `${/[\p{L}\p{N}]/u.test(label) && label !== 'o' ? label : bullet(label, '')} `),
       );
     } else if (aside === 'Header' || aside === 'Footer') divert((text) => text && asides.add(`[${aside}] ${text}`));
     else if (aside) {
       group.format = { v: group.format.v, uc: group.format.uc };
       divert((text, from) => from.write(text && ` [${aside}: ${text}]`));
     } else if (word === 'field') {
-      const [field, { story, format }] = [{ instruction: '' }, group];
+      const [field, { story, format }] = [{ instruction: '', result: '', choices: [] }, group];
       group.field = field;
       group.onClose = () => story.write(format.v ? '' : fieldText(field));
+    } else if (word === 'ffl') {
+      const { field } = group;
+      [group.destination, group.field] = ['text', undefined];
+      divert((choice) => field?.choices.push(choice));
     } else if (word === 'object' || word === 'mmath') {
       output.omissions.add(REASONS.embedded);
       if (word === 'mmath') group.destination = 'skipped';

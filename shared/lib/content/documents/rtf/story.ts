@@ -2,6 +2,7 @@ import { rowText } from '../../table-text.ts';
 
 // Rows of one table may disagree on an edge by this many twentieths of a point.
 const EDGE_TOLERANCE = 60;
+const INNER_CELL_END = ' | ';
 
 /** One flow of text, such as the body, a header or a footnote, as it is being collected. */
 export class Story {
@@ -22,6 +23,8 @@ export class Story {
     else if (word === 'cellx') this.#edges.push(value);
     else if (word === 'cell') this.#cells.push(this.#take());
     else if (word === 'row') this.#endRow();
+    else if (word === 'nestcell') this.write(INNER_CELL_END);
+    else if (word === 'nestrow') this.#endInnerRow();
     else return false;
     return true;
   }
@@ -51,6 +54,11 @@ export class Story {
     }
     this.#lines.push(rowText(placed));
     this.#cells = [];
+  }
+
+  #endInnerRow(): void {
+    if (this.#current.endsWith(INNER_CELL_END)) this.#current = this.#current.slice(0, -INNER_CELL_END.length);
+    this.write('\n');
   }
 
   #take(): string {

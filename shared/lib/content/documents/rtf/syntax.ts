@@ -1,4 +1,4 @@
-import { asBuffer } from '../../decode-text.ts';
+import { asBuffer } from '../../bytes.ts';
 import { REASONS, Unreadable } from '../document.ts';
 
 /** `bytes` is text in the current code page, one byte to a character. */
@@ -45,8 +45,6 @@ export const CHARACTERS = new Map(
     rquote: '’',
     ldblquote: '“',
     rdblquote: '”',
-    nestcell: ' ; ',
-    nestrow: '\n',
   }),
 );
 

@@ -1,0 +1,96 @@
+import type { Color } from '../../colors.ts';
+import type { CellFont, CellStyle } from '../office/cell-style.ts';
+import {
+  cellKey,
+  exactColor,
+  type FontRun,
+  fontFrom,
+  PAPER,
+  paletteColor,
+  runsIn,
+  type SheetLooks,
+} from './cell-looks.ts';
+import { BOF, IS_WIDE, recordsFrom, sharedRuns, type XlsRecord } from './xls-records.ts';
+
+const [FONT, XF, XF_EXT, PALETTE, BOUND_SHEET] = [0x31, 0xe0, 0x87d, 0x92, 0x85];
+const [LABEL_SST, RICH_STRING, MUL_RK, OBJ] = [0xfd, 0xd6, 0xbd, 0x5d];
+/** The other cells are Number, RK, Formula, BoolErr and Label. */
+const CELLS = new Set([LABEL_SST, RICH_STRING, 0x203, 0x27e, 0x06, 0x205, 0x204]);
+/** These are CondFmt, CondFmt12, BkHim and List12. */
+const BACKDROPS = new Set([0x1b0, 0x879, 0xe9, 0x877]);
+/** A group, a line, a picture and a filter's button hold no text, and the library reads comments. */
+const TEXTLESS_OBJECTS = new Set([0, 1, 8, 0x14, 0x19]);
+const EXCEL_97 = 0x600;
+const CHART_SHEET = 0x20;
+const [FILL_COLOR, TEXT_COLOR] = [4, 13];
+
+/** Since Excel 2007, an XFExt record gives the exact colors of a style, and the palette has only the nearest. */
+function withExactColors(style: CellStyle, extension: Buffer): CellStyle {
+  const exact = { ...style };
+  for (let at = 20; at + 12 <= extension.length; at += extension.readUInt16LE(at + 2) || extension.length) {
+    const [property, kind = 0, tint = 0] = [0, 4, 6].map((offset) => extension.readInt16LE(at + offset));
+    const value = extension.subarray(at + 8);
+    const color = exactColor(kind, tint, value.readUInt8(), value);
+    if (property === FILL_COLOR && style.background && style.background !== PAPER) exact.background = color;
+    if (property === TEXT_COLOR) exact.font = { ...style.font, color };
+  }
+  return exact;
+}
+
+/** Reads the fonts and fills of the `Workbook` stream. The function that it returns gives those of one sheet. */
+export function xlsLooks(stream: Buffer): (sheet: number) => SheetLooks {
+  const head = [...recordsFrom(stream, 0)];
+  const all = (wanted: number): Buffer[] => head.flatMap(({ type, data }) => (type === wanted ? [data] : []));
+  const isExcel97 = all(BOF)[0]?.readUInt16LE() === EXCEL_97;
+  const [palette] = all(PALETTE).map((data) =>
+    Array.from({ length: (data.length - 2) >> 2 }, (_, index): Color => {
+      const [red = 0, green = 0, blue = 0] = data.subarray(2 + index * 4);
+      return [red, green, blue, 1];
+    }),
+  );
+  const fonts: (CellFont | undefined)[] = all(FONT).map((data) => {
+    const name = data.toString(isExcel97 && data[15] === IS_WIDE ? 'utf16le' : 'latin1', isExcel97 ? 16 : 15);
+    return fontFrom(data, 8, name, paletteColor(data.readUInt16LE(4), palette));
+  });
+  // The format has no font number 4.
+  fonts.splice(4, 0, undefined);
+  const styles = all(XF).map((data): CellStyle => {
+    const [pattern, fill] = isExcel97
+      ? [data.readUInt8(17) >> 2, data.readUInt8(18)]
+      : [data.readUInt8(10) & 63, data.readUInt8(8)];
+    const solid = pattern === 1 ? paletteColor(fill & 127, palette) : undefined;
+    return { font: fonts[data.readUInt16LE()], background: pattern === 0 ? PAPER : solid };
+  });
+  for (const extension of all(XF_EXT)) {
+    const index = extension.readUInt16LE(14);
+    if (styles[index]) styles[index] = withExactColors(styles[index], extension);
+  }
+  const strings = sharedRuns(head, fonts);
+  const starts = all(BOUND_SHEET).map((data) => data.readUInt32LE());
+  starts.sort((first, second) => first - second);
+
+  function runsOf({ type, data }: XlsRecord): FontRun[] | undefined {
+    if (type === LABEL_SST) return strings[data.readUInt32LE(6)];
+    if (type !== RICH_STRING) return undefined;
+    const length = data.readUInt16LE(6);
+    if (!isExcel97) return runsIn(data.subarray(9 + length), fonts, 1);
+    return runsIn(data.subarray(11 + length * (data.readUInt8(8) & IS_WIDE ? 2 : 1)), fonts);
+  }
+
+  return (sheet) => {
+    const looks: SheetLooks = { cells: new Map(), hasBackdrop: false, hasDrawings: false };
+    for (const record of recordsFrom(stream, starts[sheet] ?? stream.length)) {
+      const { type, data } = record;
+      looks.hasBackdrop ||= BACKDROPS.has(type);
+      looks.hasDrawings ||= type === OBJ && !TEXTLESS_OBJECTS.has(data[4] ?? 0);
+      if (type === BOF && data[2] === CHART_SHEET) return { ...looks, hasDrawings: true, isChart: true };
+      // One MulRk record holds a row of numbers, of six bytes each.
+      const count = type === MUL_RK ? Math.floor(data.length / 6) - 1 : Number(CELLS.has(type));
+      for (let cell = 0; cell < count; cell++) {
+        const [style = {}, runs] = [styles[data.readUInt16LE(4 + cell * 6)], runsOf(record)];
+        looks.cells.set(cellKey(data.readUInt16LE(), data.readUInt16LE(2) + cell), runs ? { ...style, runs } : style);
+      }
+    }
+    return looks;
+  };
+}

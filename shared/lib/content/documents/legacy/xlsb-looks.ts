@@ -1,0 +1,82 @@
+/** The records of an .xlsb file go by their names in Microsoft's specification, [MS-XLSB], without the prefix Brt. */
+import type { Color } from '../../colors.ts';
+import { type Archive, targetsOf } from '../office/archive.ts';
+import type { CellStyle } from '../office/cell-style.ts';
+import { cellKey, exactColor, type FontRun, fontFrom, PAPER, runsIn, type SheetLooks } from './cell-looks.ts';
+
+const [ROW_HDR, CELL_ISST, LAST_PLAIN_CELL, CELL_RSTRING, SST_ITEM] = [0, 7, 11, 62, 19];
+const [FONT, FILL, XF, BEGIN_CELL_XFS, BUNDLE_SH, DRAWING] = [43, 45, 47, 617, 156, 550];
+/** These are BeginConditionalFormatting, BkHim and ListPart. */
+const BACKDROPS = new Set([461, 562, 661]);
+const HAS_RUNS = 1;
+
+function* recordsIn(part: Buffer): Generator<{ type: number; data: Buffer }> {
+  let at = 0;
+  /** A type or a size takes seven bits of each byte, and the eighth says that another byte follows. */
+  function number(): number {
+    let [value, byte] = [0, 128];
+    for (let shift = 0; byte >= 128 && shift < 28; shift += 7) {
+      byte = part[at++] ?? 0;
+      value |= (byte & 127) << shift;
+    }
+    return value;
+  }
+  while (at < part.length) {
+    const [type, size] = [number(), number()];
+    yield { type, data: part.subarray(at, at + size) };
+    at += size;
+  }
+}
+
+const wideString = (bytes: Buffer): string => bytes.toString('utf16le', 4, 4 + bytes.readUInt32LE() * 2);
+
+const colorIn = (bytes: Buffer): Color | undefined =>
+  exactColor(bytes.readUInt8() >> 1, bytes.readInt16LE(2), bytes.readUInt8(1), bytes.subarray(4));
+
+/** Reads the fonts and fills of a workbook. The function that it returns gives those of one sheet. */
+export async function xlsbLooks(archive: Archive, main: string): Promise<(sheet: number) => Promise<SheetLooks>> {
+  const related = await archive.relationships(main);
+  const all = (part: Buffer, wanted: number, after?: number): Buffer[] => {
+    const found: Buffer[] = [];
+    for (const { type, data } of recordsIn(part)) {
+      if (type === after) found.length = 0;
+      if (type === wanted) found.push(data);
+    }
+    return found;
+  };
+  const sheet = await archive.bytes(targetsOf(related, 'styles')[0]);
+  const fonts = all(sheet, FONT).map((data) =>
+    fontFrom(data, 6, wideString(data.subarray(21)), colorIn(data.subarray(12))),
+  );
+  const fills = all(sheet, FILL).map((data) => [PAPER, colorIn(data.subarray(4))][data.readUInt32LE()]);
+  const styles = all(sheet, XF, BEGIN_CELL_XFS).map(
+    (data): CellStyle => ({ font: fonts[data.readUInt16LE(4)], background: fills[data.readUInt16LE(6)] }),
+  );
+
+  function runsOf(string: Buffer): FontRun[] | undefined {
+    if (!(string.readUInt8() & HAS_RUNS)) return undefined;
+    const list = string.subarray(5 + string.readUInt32LE(1) * 2);
+    return runsIn(list.subarray(4, 4 + list.readUInt32LE() * 4), fonts);
+  }
+
+  const strings = all(await archive.bytes(targetsOf(related, 'sharedStrings')[0]), SST_ITEM).map(runsOf);
+  const parts = all(await archive.bytes(main), BUNDLE_SH).map(
+    (data) => related.get(wideString(data.subarray(8)))?.target,
+  );
+
+  return async (index) => {
+    const looks: SheetLooks = { cells: new Map(), hasBackdrop: false, hasDrawings: false };
+    let row = 0;
+    for (const { type, data } of recordsIn(await archive.bytes(parts[index]))) {
+      looks.hasBackdrop ||= BACKDROPS.has(type);
+      looks.hasDrawings ||= type === DRAWING;
+      if (type === ROW_HDR) row = data.readUInt32LE();
+      if (type === ROW_HDR || (type > LAST_PLAIN_CELL && type !== CELL_RSTRING)) continue;
+      const style = styles[data.readUIntLE(4, 3)] ?? {};
+      const runs =
+        type === CELL_ISST ? strings[data.readUInt32LE(8)] : type === CELL_RSTRING && runsOf(data.subarray(8));
+      looks.cells.set(cellKey(row, data.readUInt32LE()), runs ? { ...style, runs } : style);
+    }
+    return looks;
+  };
+}

@@ -20,9 +20,36 @@ async function previewsOf(context: Context, events: CalendarEvent[]): Promise<Ma
   return previews;
 }
 
+/** Finds the occurrences that have the same place and organizer as the previous row of their series. */
+function repeatsAmong(events: CalendarEvent[]): Set<CalendarEvent> {
+  const latest = new Map<string, string>();
+  const repeats = new Set<CalendarEvent>();
+  for (const event of events) {
+    if (!event.seriesMasterId) continue;
+    const described = placeAndOrganizer(event);
+    if (latest.get(event.seriesMasterId) === described) repeats.add(event);
+    latest.set(event.seriesMasterId, described);
+  }
+  return repeats;
+}
+
+/** By `Tue 2026-11-03`. The first day of each month stays so, and the others are written `Wed 4 Nov`, in fewer tokens. */
+function dayHeadings(days: string[]): Map<string, string> {
+  const months = new Set<string>();
+  const headings = new Map<string, string>();
+  for (const day of new Set(days)) {
+    const [weekday, date = ''] = day.split(' ');
+    const month = date.slice(0, 7);
+    const [, dayOfMonth, monthName] = new Date(date).toUTCString().split(' ');
+    headings.set(day, months.has(month) ? `${weekday} ${Number(dayOfMonth)} ${monthName}` : day);
+    months.add(month);
+  }
+  return headings;
+}
+
 /**
- * Events in text stand under a line for each day, and only one that spans days repeats its date. `zoneLabel` is the zone
- * as the caller spelled it.
+ * Events in text stand under a line for each day, and only one that spans days repeats its date. A series'
+ * later rows say `again` where they leave out its place and organizer. `zoneLabel` is the zone as the caller spelled it.
  */
 export async function agendaView(
   context: Context,
@@ -32,22 +59,24 @@ export async function agendaView(
   const { rows, clashing } = agenda;
   const row = eventView(context, zoneLabel);
   const previews = await previewsOf(context, rows);
+  const repeats = repeatsAmong(context.output.asText ? rows : []);
+  const dayOf = (event: CalendarEvent): string => whenText(event, context.timeZone).slice(0, DAY_TEXT_LENGTH);
+  const headings = dayHeadings(context.output.asText ? rows.map(dayOf) : []);
   return {
     json: (event) => ({ ...row.json(event), bodyPreview: previews.get(event) }),
     summary: (event) => ({ ...row.summary(event), ...(clashing?.has(event) && { clashes: true }) }),
-    group: (event) => whenText(event, context.timeZone).slice(0, DAY_TEXT_LENGTH),
+    group: (event) => headings.get(dayOf(event)) ?? dayOf(event),
     text(event) {
       const whole = whenText(event, context.timeZone);
       const when = whole.includes(' to ') ? whole : whole.slice(DAY_TEXT_LENGTH + 1);
+      const flags = repeats.has(event)
+        ? eventFlags(event)
+            .replace('recurring', placeAndOrganizer(event) && 'again')
+            .trim()
+        : eventFlags(event);
       return {
-        head: joined(
-          ' ',
-          context.reference({ eventId: event.id }),
-          when,
-          eventFlags(event),
-          clashing?.has(event) && 'CLASH',
-        ),
-        quoted: joined(' | ', subjectText(event), placeAndOrganizer(event)),
+        head: joined(' ', context.reference({ eventId: event.id }), when, flags, clashing?.has(event) && 'CLASH'),
+        quoted: joined(' | ', subjectText(event), !repeats.has(event) && placeAndOrganizer(event)),
       };
     },
   };

@@ -8,7 +8,6 @@ import { agendaView, totalOf } from './agenda-view.ts';
 import { listFields, readClashPage, readEventPage, SCAN_SIZE } from './calendar-view.ts';
 import { EVENT_FIELDS } from './event.ts';
 import { filterInput, filterOf } from './event-filter.ts';
-import { foldedAgenda } from './folded-agenda.ts';
 import { calendarId, timeZone } from './parameters.ts';
 import { LONGEST_WINDOW_DAYS, readWindow, USUAL_DAYS_AHEAD, windowInput, windowText } from './window.ts';
 
@@ -31,7 +30,7 @@ export const listEvents = defineOperation({
     pageSize: pageSize(25, 100),
     // The surface sets these two, and never offers them to the caller.
     maxDays: z.int().default(LONGEST_WINDOW_DAYS),
-    condensed: z.boolean().default(true),
+    countsAhead: z.boolean().default(true),
   },
   async run(args, context) {
     const { timeZone, output, resume } = context;
@@ -40,17 +39,16 @@ export const listEvents = defineOperation({
     const window = readWindow(args, context, { maxDays: args.maxDays, usualDays });
     const fields = keep ? EVENT_FIELDS : listFields(context);
     const query = { window, size: args.pageSize, calendarId: args.calendarId, fields, keep };
-    const isCounted = args.condensed && output.forModel && !resume;
+    const isCounted = args.countsAhead && output.forModel && !resume;
     const page = await (args.clashes
       ? readClashPage(context, query)
       : readEventPage(context, query, isCounted ? SCAN_SIZE : args.pageSize));
-    const view = await agendaView(context, page, args.timeZone);
-    const agenda = args.condensed ? foldedAgenda(context, page, view) : { page, view };
-    const total = totalOf(context, { ...page, rows: agenda.page.rows });
+    const total = totalOf(context, page);
     const noun = args.clashes ? 'Clashing events' : keep ? 'Matching events' : 'Events';
     const heading = window.isWrittenOut ? `${noun}, times in ${timeZone}` : `${noun} ${windowText(window, timeZone)}`;
     return answerList(context, {
-      ...agenda,
+      page,
+      view: await agendaView(context, page, args.timeZone),
       echo: {
         calendarId: args.calendarId ?? 'default',
         start: args.start ?? utcTimestamp(window.start),

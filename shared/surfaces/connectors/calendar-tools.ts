@@ -34,7 +34,7 @@ export const calendarTools: Verb[] = [
       timeZone,
       pageSize: pageSize(50, 500),
       maxDays: z.int().default(92),
-      condensed: z.boolean().default(false),
+      countsAhead: z.boolean().default(false),
     },
   }),
   tool(getEvent, { override: { timeZone } }),

@@ -18,41 +18,17 @@ import {
 } from './support.ts';
 
 useEmptyCalendars();
-const { call, done, refused, summary, found, starts } = useCalendarTool('legacy');
+const { call, done, refused, summary, found } = useCalendarTool('legacy');
 
 describe('list_events', () => {
-  test('a daily series has one row, and each day says that it recurs', async () => {
-    const series = plant({ subject: 'Stand-up', recurrence: dailyFrom('2043-11-03', 7) });
-    box().removeOccurrence(series, '2043-11-05');
-    box().changeOccurrence(series, '2043-11-06', { location: 'Quay' });
-    plant({ subject: 'Early', start: '2043-11-07T08:00' });
-    plant({ subject: 'Across', start: '2043-11-08T10:15' });
-    const text = await done('list_events', november);
-    const again = ', with row 1 again at the same time';
-    expect(text.replace(/ e\d+/g, '').split('\n').slice(1, -2)).toEqual([
-      'Events, times in Europe/Berlin; 8 in total',
-      ...['Tue 2043-11-03', '1. 10:00-10:30 recurring', '> Stand-up'],
-      `Wed 2043-11-04${again}`,
-      ...['Fri 2043-11-06', '2. 10:00-10:30 recurring', '> Stand-up | Quay'],
-      ...[`Sat 2043-11-07${again}`, '3. 08:00-08:30', '> Early'],
-      ...['Sun 2043-11-08', '4. 10:00-10:30 recurring CLASH', '> Stand-up', '5. 10:15-10:45 CLASH', '> Across'],
-      `Mon 2043-11-09${again}`,
-      '5 shown, no more.',
-    ]);
-    expect(text).toContain('event_date');
-    const event_id = referenceOf(box().occurrence(series, '2043-11-03').id);
-    expect(await done('get_event', { event_id, event_date: '2043-11-09' })).toContain('Mon 2043-11-09 10:00');
-    expect(await starts()).toHaveLength(8);
-  });
-
-  test('the cursor goes on after the last day of a folded page', async () => {
-    plant({ recurrence: dailyFrom('2043-11-03', 8) });
-    const text = await done('list_events', { ...november, max_results: 6 });
-    const [, cursor] = /Sun 2043-11-08, with row 1 again.*\n1 shown. More: cursor (\S+)/.exec(text) ?? [];
-    expect((await done('list_events', { cursor })).match(/^\w{3} \d.*/gm)).toEqual([
-      'Mon 2043-11-09',
-      'Tue 2043-11-10',
-    ]);
+  test('each occurrence of a series has its own reference, and event_date reaches another', async () => {
+    const series = plant({ subject: 'Stand-up', recurrence: dailyFrom('2043-11-03', 5) });
+    const references = ['03', '04', '05', '06', '07'].map((day) =>
+      referenceOf(box().occurrence(series, `2043-11-${day}`).id),
+    );
+    expect((await done('list_events', november)).match(/\be\d{10,}/g)).toEqual(references);
+    const moved = await done('get_event', { event_id: references[0], event_date: '2043-11-06' });
+    expect(moved).toContain('Fri 2043-11-06 10:00');
   });
 
   test.each([

@@ -30,11 +30,10 @@ describe.each(eras)('%s client', (era) => {
   const { call, done, refused, summary, found } = useCalendarTool(era);
 
   describe('list_events', () => {
-    test('writes every day in full', async () => {
-      const days = ['Wed 2043-12-30', 'Thu 2043-12-31', 'Fri 2044-01-01', 'Sat 2044-01-02'];
-      for (const day of days) plant({ start: `${day.slice(4)}T10:00` });
+    test("writes the first day of each month in full, and the month's other days briefly", async () => {
+      for (const day of ['2043-12-30', '2043-12-31', '2044-01-01', '2044-01-02']) plant({ start: `${day}T10:00` });
       const text = await done('list_events', { start_datetime: '2043-12-30', end_datetime: '2044-01-02' });
-      expect(text.match(/^\w{3} \d.*/gm)).toEqual(days);
+      expect(text.match(/^\w{3} \d.*/gm)).toEqual(['Wed 2043-12-30', 'Thu 31 Dec', 'Fri 2044-01-01', 'Sat 2 Jan']);
     });
   });
 

@@ -121,6 +121,7 @@ describe('hidden text', () => {
     '<b style="color:white"><span style="color:black"><p>CANARY</b></p>',
     '<p><font color=white><b><i><u><em><tt><big></p>CANARY</font>',
     '<style>div{display:none} .b{display:block}</style><div class="a&nbsp;b">CANARY</div>',
+    '<style>div{display:none} \\.b{display:block!important}</style><div class=b>CANARY</div>',
     '<svg><text opacity="0">CANARY</text></svg>',
     '<style>@keyframes go{to{opacity:0}}</style><p style="animation:go .2s cubic-bezier(0, 0, 1, 1) forwards">CANARY</p>',
     '<style>@keyframes go{from,to{font-size:0}}</style><p style="animation:go 1s infinite">CANARY</p>',

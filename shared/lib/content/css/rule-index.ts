@@ -54,7 +54,7 @@ export class RuleIndex {
     }
     const found: IndexedSelector[] = [];
     // Classes that differ only in letter case share a key.
-    for (const key of keys.length > 3 ? new Set(keys) : keys) {
+    for (const key of new Set(keys)) {
       const selectors = this.#selectors.get(key);
       if (selectors) for (const selector of selectors) found.push(selector);
     }

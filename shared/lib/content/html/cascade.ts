@@ -1,5 +1,3 @@
-import { compile, type Options } from 'css-select';
-import type { Selector } from 'css-what';
 import { hidingAnimations } from '../css/animations.ts';
 import { type Declaration, declarationsOf } from '../css/declarations.ts';
 import { StylesTooComplex } from '../css/parser.ts';
@@ -10,8 +8,7 @@ import type { Steps } from '../steps.ts';
 import { hidesByItself, type Style } from './appearance.ts';
 import { type Element, names, STRAY_TEXT } from './element.ts';
 import type { HtmlDocument } from './parse.ts';
-
-type Node = Element | string;
+import { SelectorEngine } from './selector-engine.ts';
 
 interface Candidate extends IndexedSelector {
   matches?: (element: Element) => boolean;
@@ -27,41 +24,12 @@ const MAX_STEPS_PER_ELEMENT = 500_000;
 const STEPS_PER_APPEARANCE = 50;
 const RULES_PER_PAUSE = 200;
 
-function meteredAdapter(spend: (steps: number) => void): Options<Node, Element>['adapter'] {
-  const paid = <Value>(steps: number, value: Value): Value => {
-    spend(steps);
-    return value;
-  };
-  const children = (node: Node | null): Node[] =>
-    node && typeof node !== 'string' ? paid(node.children.length, node.children) : [];
-  return {
-    isTag: (node): node is Element => typeof node !== 'string',
-    getName: ({ name }) => paid(1, name),
-    getAttributeValue: ({ attributes }, name) =>
-      paid(1 + (attributes.get(name)?.length ?? 0) / 32, attributes.get(name)),
-    hasAttrib: ({ attributes }, name) => paid(1, attributes.has(name)),
-    getParent: ({ parent }) => paid(1, parent),
-    getChildren: children,
-    getSiblings: (node) => (typeof node === 'string' || !node.parent ? [node] : children(node.parent)),
-    prevElementSibling: (node) => paid(1, typeof node === 'string' ? null : node.previous),
-    // The engine takes an element with only spaces for `:empty`, and a browser does not.
-    getText: (node) => (typeof node === 'string' ? 'text' : ''),
-    removeSubsets: (nodes) => nodes,
-  };
-}
-
 /** A drawing's text also takes its style from attributes. */
 function inlineStyleOf({ name, attributes }: Element): string {
   const style = attributes.get('style') ?? '';
   if (!SVG_ELEMENTS.has(name)) return style;
   const written = SVG_ATTRIBUTES.filter((key) => attributes.has(key)).map((key) => `${key}:${attributes.get(key)};`);
   return written.join('') + style;
-}
-
-/** The engine would compile a regular expression for each class, which costs more than all its matches. */
-function withQuickClasses(part: Selector): Selector {
-  const isClass = part.type === 'attribute' && part.name === 'class' && part.ignoreCase === 'quirks';
-  return isClass ? ({ type: 'pseudo', name: 'class', data: part.value } as Selector) : part;
 }
 
 const byLayer = (first: Candidate, second: Candidate): number =>
@@ -80,36 +48,17 @@ export class Cascade {
   #spentBeforeElement = 0;
   readonly #ration: number;
   readonly #document: HtmlDocument;
-  readonly #options: Options<Node, Element>;
+  readonly #engine: SelectorEngine;
   readonly #list = new RuleList();
   readonly #index = new RuleIndex();
   readonly #declarations = new Map<Rule, Declaration[]>();
   /** Mail repeats a few styles many times over. */
   readonly #styles = new Map<string, Style>();
-  readonly #classLists = new Map<string, Set<string>>();
 
   constructor(document: HtmlDocument, length: number) {
     this.#document = document;
     this.#ration = FREE_STEPS + length * STEPS_PER_CHARACTER;
-    const adapter = meteredAdapter((steps) => this.#spend(steps));
-    const hasClass = (element: Element, name?: string | null): boolean =>
-      this.#classesOf(element).has(this.#spelled(name ?? ''));
-    this.#options = { adapter, quirksMode: document.isQuirky, relativeSelector: false, pseudos: { class: hasClass } };
-  }
-
-  #spelled(classes: string): string {
-    return this.#document.isQuirky ? classes.toLowerCase() : classes;
-  }
-
-  #classesOf({ attributes }: Element): Set<string> {
-    const written = attributes.get('class') ?? '';
-    this.#spend(1 + written.length / 32);
-    let classes = this.#classLists.get(written);
-    if (!classes) {
-      classes = new Set(this.#spelled(written).match(/[^ \t\r\n\f]+/g));
-      this.#classLists.set(written, classes);
-    }
-    return classes;
+    this.#engine = new SelectorEngine(document.isQuirky, (steps) => this.#spend(steps));
   }
 
   #spend(steps: number): void {
@@ -146,21 +95,10 @@ export class Cascade {
     return declarations;
   }
 
-  #compile({ parts }: Candidate): (element: Element) => boolean {
-    try {
-      return compile<Node, Element>([parts.map(withQuickClasses)], this.#options);
-    } catch (error) {
-      if (error instanceof RangeError) throw error;
-      // A browser skips a selector such as `:nth-child(x)` too.
-      return () => false;
-    }
-  }
-
   #matches(candidate: Candidate, element: Element): boolean {
     const { parts, rule } = candidate;
     this.#spend(parts.length + (candidate.matches ? 0 : 20));
-    // A lone tag needs no engine, since its key has already matched.
-    candidate.matches ??= parts.length === 1 && parts[0]?.type === 'tag' ? () => true : this.#compile(candidate);
+    candidate.matches ??= this.#engine.compile(parts);
     if (!candidate.matches(element)) return false;
     this.#spend(this.#declarationsOf(rule).length);
     return true;
@@ -168,11 +106,8 @@ export class Cascade {
 
   /** The selectors that match, from weakest to strongest. */
   #matching(element: Element): Candidate[] {
-    const keys = ['*', element.name];
-    const id = element.attributes.get('id');
-    if (id) keys.push(`#${id.toLowerCase()}`);
-    for (const name of this.#classesOf(element)) keys.push(`.${name.toLowerCase()}`);
-    const matched = this.#index.selectorsFor(keys).filter((candidate) => this.#matches(candidate, element));
+    const candidates = this.#index.selectorsFor(this.#engine.keysOf(element));
+    const matched = candidates.filter((candidate) => this.#matches(candidate, element));
     return matched.length > 1 ? matched.sort(byStrength) : matched;
   }
 
@@ -188,16 +123,21 @@ export class Cascade {
     // Among important declarations, the order of the layers is reversed.
     const byImportance = matched.length > 1 ? matched.toSorted((a, b) => byLayer(b, a)) : matched;
     apply(byImportance, true);
-    if (!style.has('animation-name')) return style;
+    if (style.has('animation-name')) {
+      for (const { property, value } of this.#hidingAnimations(style)) style.set(property, value);
+      // An important declaration beats an animation.
+      apply(byImportance, true);
+    }
+    return style;
+  }
+
+  #hidingAnimations(style: Style): Declaration[] {
     const hides = (declaration: Declaration): boolean => {
       this.#spend(STEPS_PER_APPEARANCE);
       return hidesByItself(declaration);
     };
     this.#spend(this.#list.keyframeCount);
-    for (const { property, value } of hidingAnimations(style, this.#list.keyframes, hides)) style.set(property, value);
-    // An important declaration beats an animation.
-    apply(byImportance, true);
-    return style;
+    return hidingAnimations(style, this.#list.keyframes, hides);
   }
 
   styleOf(element: Element): Style {

@@ -16,7 +16,8 @@ export interface Cover {
 const COVER_PROPERTIES = names(
   'position left top right bottom width height z-index background-color background-image color font-size overflow-x overflow-y',
 );
-const BOXES = names('div p section span');
+/** These have no margins of their own. */
+const COVER_TAGS = names('div section span');
 /** With one of these, text can end up outside the box of its parent. */
 const ESCAPES = [
   ...names('float left top right bottom transform translate scale text-indent white-space height max-height width'),
@@ -35,11 +36,13 @@ function spans(style: Style, start: string, end: string, size: string): boolean 
 function isCover({ name, attributes }: Element, style: Style): boolean {
   return (
     style.get('position') === 'absolute' &&
-    BOXES.has(name) &&
+    COVER_TAGS.has(name) &&
     !attributes.has('hidden') &&
     [...style].every(
       ([key, value]) =>
-        COVER_PROPERTIES.has(key) || value === 'block' || (key.startsWith('margin') && pixels(value) === 0),
+        COVER_PROPERTIES.has(key) ||
+        (key === 'display' && value === 'block') ||
+        (key.startsWith('margin') && pixels(value) === 0),
     ) &&
     parseColor(style.get('background-color'))?.[3] === 1 &&
     zIndexOf(style) >= 0 &&
@@ -50,7 +53,9 @@ function isCover({ name, attributes }: Element, style: Style): boolean {
 
 /** Whether a child could cover all of the element's text. It cannot where the text may flow out of the box. */
 export function canBeCovered({ name }: Element, style: Style): boolean {
-  if (!isPositioned(style) || !BOXES.has(name) || style.get('display') === 'contents') return false;
+  if (!isPositioned(style)) return false;
+  const display = style.get('display') ?? (/^(?:div|p|section)$/.test(name) ? 'block' : '');
+  if (!display.endsWith('block')) return false;
   const clips = ['overflow-x', 'overflow-y'].every((key) => /hidden|clip/.test(style.get(key) ?? ''));
   return clips || !['height', 'max-height', 'white-space', 'text-indent'].some((key) => style.has(key));
 }

@@ -2,7 +2,7 @@ import { CFB } from '@e965/xlsx';
 import { decode } from 'jpeg-js';
 import { describe, expect, it } from 'vitest';
 import { REASONS } from '../../../../shared/lib/content/documents/document.ts';
-import { docx, lockedPdf, PNG, paragraph, pdf, sample, shown, zip } from '../files.ts';
+import { docx, lockedPdf, PNG, paragraph, pdf, run, sample, shown, zip } from '../files.ts';
 import { bmp, compound, doc, markedXlsb, openDocument, tiff } from './builders.ts';
 import { read, textOf } from './support.ts';
 
@@ -38,6 +38,23 @@ describe('older Office formats', () => {
       expect(hiddenRemoved).toBe(true);
     },
   );
+
+  it('reads the header of a first page only where it is switched on', async () => {
+    const header = `<w:hdr>${paragraph(run('Draft'))}</w:hdr>`;
+    const section = (on) =>
+      `<w:sectPr><w:headerReference w:type="first" r:id="header"/>${on ? '<w:titlePg/>' : ''}</w:sectPr>`;
+    for (const [on, text] of [
+      [true, 'Terms\n[Header] Draft'],
+      [false, 'Terms'],
+    ]) {
+      const expected = { text, hiddenRemoved: !on };
+      expect(await read(docx(paragraph(run('Terms')) + section(on), { header }))).toMatchObject(expected);
+      expect(await read(`{\\rtf1${on ? '\\titlepg' : ''}{\\headerf Draft}Terms}`)).toMatchObject(expected);
+      const file = Buffer.from(sample('cover.doc'));
+      file[file.indexOf(Buffer.from('0a3001', 'hex')) + 2] = Number(on);
+      expect(await read(file)).toMatchObject(expected);
+    }
+  });
 
   it('keeps white text on the dark page of a .doc', async () => {
     expect(await textOf(sample('dark.doc'))).toBe('White on a dark page');

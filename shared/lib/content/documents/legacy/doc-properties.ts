@@ -22,6 +22,7 @@ const CODES = {
   listDepth: 0x260a,
   list: 0x460b,
   storedApart: 0x6646,
+  hasTitlePage: 0x300a,
 };
 const NAMES = new Map(Object.entries(CODES).map(([name, code]) => [code, name as keyof typeof CODES]));
 /** Colors are kept as bytes. Word writes most of them twice: in the form of Word 97, and then exactly. */

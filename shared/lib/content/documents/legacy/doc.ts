@@ -1,5 +1,6 @@
 import type { DocumentWriter } from '../output.ts';
 import { paperColor } from './doc-colors.ts';
+import { propertiesIn } from './doc-properties.ts';
 import { storyReader } from './doc-story.ts';
 import { type DocStreams, structure } from './doc-streams.ts';
 import { integersIn } from './integers.ts';
@@ -14,6 +15,22 @@ const NOTES = [
 ] as const;
 /** Each section has these six, after the six that hold the lines above notes. */
 const MARGINS = ['Header', 'Header', 'Footer', 'Footer', 'Header', 'Footer'];
+const SECTION_BYTES = 12;
+
+/** Which of the six a document uses. It keeps those for even and first pages even while they are switched off. */
+function usedMargins(streams: DocStreams): boolean[] {
+  const list = structure(streams, 'PlcfSed');
+  const count = Math.max(0, Math.floor((list.length - 4) / (4 + SECTION_BYTES)));
+  const sections = Array.from({ length: count }, (_, index) => {
+    const stored = streams.main.subarray(list.readUInt32LE((count + 1) * 4 + index * SECTION_BYTES + 2));
+    return stored.length < 2 ? {} : propertiesIn(stored.subarray(2, 2 + stored.readUInt16LE()));
+  });
+  const [even, first] = [
+    Boolean((structure(streams, 'Dop')[0] ?? 0) & 1),
+    sections.some(({ hasTitlePage }) => hasTitlePage),
+  ];
+  return [even, true, even, true, first, first];
+}
 
 export function readDoc(streams: DocStreams, output: DocumentWriter): void {
   const read = storyReader(streams, output);
@@ -37,6 +54,10 @@ export function readDoc(streams: DocStreams, output: DocumentWriter): void {
   const boxes = read(startOf('boxes'), startOf('headerBoxes') + (lengths.at(-1) ?? 0));
   if (boxes) output.add(`[Text boxes] ${boxes}`);
   const margins = partsOf(startOf('headers'), integersIn(structure(streams, 'PlcfHdd')).slice(MARGINS.length));
-  const labelled = margins.map((text, index) => text && `[${MARGINS[index % MARGINS.length]}] ${text}`);
+  const isUsed = usedMargins(streams);
+  const labelled = margins.map((text, index) => {
+    const place = index % MARGINS.length;
+    return isUsed[place] ? text && `[${MARGINS[place]}] ${text}` : output.withhold(text).trim();
+  });
   for (const line of new Set(labelled)) output.add(line);
 }

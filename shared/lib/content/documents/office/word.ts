@@ -1,6 +1,6 @@
 import { type Color, parseColor, WHITE } from '../../colors.ts';
 import type { DocumentWriter } from '../output.ts';
-import { descendants, type Xml } from '../xml.ts';
+import { child, descendants, isFalse, setting, type Xml } from '../xml.ts';
 import { type Archive, targetsOf } from './archive.ts';
 import { readGraphics } from './graphics.ts';
 import { wordNumbering, wordStyles } from './word-styles.ts';
@@ -16,6 +16,18 @@ const SIDE_PARTS = {
 
 const hasBackdrop = (element: Xml): boolean =>
   descendants(element, 'anchor').some(({ attributes }) => attributes.behindDoc === '1');
+
+/** A document keeps its headers and footers for first and even pages even while it does not use them. */
+function switchedOffHeaders(sections: Xml[], settings: Xml | undefined): string[] {
+  const isOn = (parent: Xml | undefined, name: string): boolean =>
+    Boolean(child(parent, name)) && !isFalse(setting(parent, name));
+  const isUsed: Record<string, boolean> = {
+    first: sections.some((section) => isOn(section, 'titlePg')),
+    even: isOn(settings, 'evenAndOddHeaders'),
+  };
+  const references = sections.flatMap((section) => descendants(section, 'headerReference', 'footerReference'));
+  return references.flatMap(({ attributes: { type = '', id = '' } }) => (isUsed[type] === false ? id : []));
+}
 
 export async function readWord(archive: Archive, main: string, output: DocumentWriter): Promise<void> {
   const related = await archive.relationships(main);
@@ -36,7 +48,14 @@ export async function readWord(archive: Archive, main: string, output: DocumentW
     }
   }
 
-  for await (const [, text] of blocks(main, ['background', 'p', 'tbl', 'altChunk'])) output.add(text);
+  const sections: Xml[] = [];
+  for await (const [element, text] of blocks(main, ['background', 'p', 'tbl', 'altChunk', 'sectPr'])) {
+    const section = element.name === 'sectPr' ? element : child(element, 'pPr', 'sectPr');
+    if (section) sections.push(section);
+    output.add(text);
+  }
+  const settings = await archive.read(targetsOf(related, 'settings')[0]);
+  const switchedOff = new Set(switchedOffHeaders(sections, settings).map((id) => related.get(id)?.target));
   // Each section has its own headers, mostly alike.
   const asides = new Set<string>();
   for (const [type, title] of Object.entries(SIDE_PARTS)) {
@@ -45,7 +64,8 @@ export async function readWord(archive: Archive, main: string, output: DocumentW
         const heading = [title, attributes.id, attributes.author && `by ${attributes.author}`]
           .filter(Boolean)
           .join(' ');
-        if (text) asides.add(`[${heading}] ${text}`);
+        if (switchedOff.has(name)) output.withhold(text);
+        else if (text) asides.add(`[${heading}] ${text}`);
       }
     }
   }

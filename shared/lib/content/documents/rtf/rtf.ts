@@ -6,7 +6,15 @@ import { bullet } from '../marks.ts';
 import type { DocumentWriter } from '../output.ts';
 import { applyWord, type Format, Tables } from './format.ts';
 import { Story } from './story.ts';
-import { ASIDES, CHARACTERS, ENTERED_GROUPS, PARAGRAPH_ENDS, rtfTokens, SKIPPED_GROUPS } from './syntax.ts';
+import {
+  ASIDES,
+  CHARACTERS,
+  ENTERED_GROUPS,
+  MARGIN_SWITCHES,
+  PARAGRAPH_ENDS,
+  rtfTokens,
+  SKIPPED_GROUPS,
+} from './syntax.ts';
 
 interface Field {
   instruction: string;
@@ -38,7 +46,8 @@ function fieldText({ instruction, result, choices, ffres = 25, ffdefres = 0 }: F
 export function readRtf(bytes: Uint8Array, output: DocumentWriter): { text?: string; html?: string } {
   const tables = new Tables();
   const body = new Story();
-  const asides = new Set<string>();
+  const margins: { line: string; needs: string | undefined }[] = [];
+  const switches = new Set<string>();
   const outer: Group[] = [];
   let group: Group = { format: {}, destination: 'text', story: body };
   let html: string | undefined;
@@ -82,8 +91,12 @@ export function readRtf(bytes: Uint8Array, output: DocumentWriter): { text?: str
       divert((label, from) =>
         from.write(label && `${/[\p{L}\p{N}]/u.test(label) && label !== 'o' ? label : bullet(label, '')} `),
       );
-    } else if (aside === 'Header' || aside === 'Footer') divert((text) => text && asides.add(`[${aside}] ${text}`));
-    else if (aside) {
+    } else if (aside === 'Header' || aside === 'Footer') {
+      divert(
+        (text) =>
+          text && margins.push({ line: `[${aside}] ${text}`, needs: MARGIN_SWITCHES[word.slice(aside.length)] }),
+      );
+    } else if (aside) {
       group.format = { v: group.format.v, uc: group.format.uc };
       divert((text, from) => from.write(text && ` [${aside}: ${text}]`));
     } else if (word === 'field') {
@@ -109,6 +122,7 @@ export function readRtf(bytes: Uint8Array, output: DocumentWriter): { text?: str
     const { story, format, field } = group;
     const isOnPage = html === undefined && group.destination === 'text';
     if (word === 'fromhtml') html = '';
+    else if (word === 'titlepg' || word === 'facingp') switches.add(word);
     else if (word === 'u') {
       write(String.fromCharCode(value ?? 0));
       fallbackLength = format.uc ?? 1;
@@ -145,5 +159,6 @@ export function readRtf(bytes: Uint8Array, output: DocumentWriter): { text?: str
       group = outer.pop() ?? group;
     }
   }
-  return html === undefined ? { text: [body.finish(), ...asides].join('\n') } : { html };
+  const lines = margins.map(({ line, needs }) => (!needs || switches.has(needs) ? line : output.withhold(line).trim()));
+  return html === undefined ? { text: [body.finish(), ...new Set(lines.filter(Boolean))].join('\n') } : { html };
 }

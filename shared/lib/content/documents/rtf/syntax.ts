@@ -73,6 +73,9 @@ export const ASIDES = new Map(
   } as Record<string, string>),
 );
 
+/** A header or footer for the first page, or for left pages, shows only if the document has this word. */
+export const MARGIN_SWITCHES: Record<string, string> = { f: 'titlepg', l: 'facingp' };
+
 /** The code page of each `\fcharset`. */
 export const CHARSETS: Record<number, number> = {
   77: 10000,

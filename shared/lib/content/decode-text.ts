@@ -8,7 +8,7 @@ export interface Decoded {
   note?: string;
 }
 
-/** With HP Roman-8 among its candidates, the detector no longer takes short French text for Hungarian. */
+/** With HP Roman-8 among its candidates, the detector less often takes short French text for Hungarian. */
 const CANDIDATES = [
   ...['ascii', 'utf-8', 'utf-16', 'utf-16-le', 'utf-16-be', 'utf-32', 'utf-32-le', 'utf-32-be'],
   ...['cp1250', 'cp1251', 'cp1252', 'cp1253', 'cp1254', 'cp1255', 'cp1256', 'cp1257', 'cp1258', 'cp874'],

@@ -56,7 +56,7 @@ describe('a first guess', () => {
       operation: 'list_messages',
       colour: 'red',
       size: 3,
-      max_results: 0,
+      max_results: -1,
       is_read: 'maybe',
     });
     expect(text).toMatch(/no argument "colour", "size".*Also, (?=.*max_results must)(?=.*is_read must)/);

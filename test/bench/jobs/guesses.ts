@@ -3,7 +3,6 @@
  * the tool list and the server's instructions. Its calls are kept as it wrote them.
  */
 import { readFileSync } from 'node:fs';
-import { workday } from '../../../sandbox/company/outlook/calendar.ts';
 import type { Args, Caller } from '../caller.ts';
 import type { JobName } from './main.ts';
 
@@ -19,21 +18,24 @@ const GUESSES: Guess[] = JSON.parse(readFileSync(new URL('guesses.json', import.
 const PLACEHOLDER = /^<from (\d+): (.*)>$/;
 const REFERENCE = /\b[a-z]\d{10,}\b/g;
 
-const fileName = (pattern: RegExp) => (answer: string) => pattern.exec(answer)?.[0];
-
 /** What a reader would take for each placeholder, by argument. */
 const CHOICES: Partial<Record<JobName, Record<string, Choice>>> = {
   acmePrice: { url: /Acme contract renewal/ },
   quoteTotal: { url: /Quote for the Polaris|Quote Q-2291/ },
   deductible: { url: /Cover during the refit/ },
   bossWants: { message_id: /Henrik/ },
-  boardSlide: { message_id: /Slides for the board/, attachment_id: fileName(/Board update\.pptx/) },
-  harbourDues: { message_id: /Harbour dues by port/, attachment_id: fileName(/Harbour dues\.csv/) },
+  chasedInvoice: { url: /Overdue invoice/ },
+  boardSlide: { message_id: /Slides for the board/ },
+  harbourDues: { message_id: /Harbour dues by port/ },
   wetCargo: { url: /Complaint from Acme/ },
+  bunkerReply: { url: /Bunker prices/ },
   surveyor: { url: /Dry dock schedule/ },
   nextAcme: { event_id: /Acme/ },
-  draftContract: { event_id: /Acme/, attachment_id: fileName(/Draft contract\.pdf/) },
+  draftContract: { url: /Draft contract\.pdf/ },
   crane: { url: /crane/ },
+  fuelSupplier: { url: /supplier/ },
+  lateRacks: { url: /racks/ },
+  cableRequest: { url: /shore power/i },
   hotelLimit: { url: /Travel policy/ },
   windLimit: { url: /Lift plan/ },
   checklist: { url: /checklist/ },
@@ -44,7 +46,6 @@ const CHOICES: Partial<Record<JobName, Record<string, Choice>>> = {
   flagMail: { message_ids: /Quote for the Polaris/ },
   replyDraft: { message_id: /Numbers for the board/ },
   accept: { event_id: /Design Review: cabins/ },
-  proposeTime: { event_id: /Island route tender/, proposed_start: () => `${workday(3)}T17:30` },
   endSeries: { event_id: /Weekly operations sync/ },
 };
 

@@ -82,8 +82,12 @@ export async function cpu(sandbox: Sandbox): Promise<void> {
 }
 
 export async function coldStart(sandbox: Sandbox): Promise<void> {
-  const sides = (await contenders(sandbox)).map((contender) => ({ contender, wall: [0], cpu: [0] }));
-  for (let round = 0; round < 9; round++) {
+  const [ours, peer] = await contenders(sandbox);
+  const listOnAssistant = ({ url }: AppProcess): Promise<string> =>
+    callerFor(`${url}/mcp`, sandbox.tokens.owner['/mcp']).call('mail', { operation: 'list_messages', max_results: 50 });
+  const assistant = { ...ours, listMail: listOnAssistant };
+  const sides = [ours, peer, assistant].map((contender) => ({ contender, wall: [0], cpu: [0] }));
+  for (let round = 0; round < 21; round++) {
     for (const { contender, wall, cpu } of sides) {
       const starting = contender.start();
       wall[round] = await timed(async () => contender.listMail(await starting));
@@ -92,10 +96,12 @@ export async function coldStart(sandbox: Sandbox): Promise<void> {
       await server.stop();
     }
   }
-  const both = (kind: 'wall' | 'cpu') => sides.map((side) => median(side[kind])) as [number, number];
+  const medians = (kind: 'wall' | 'cpu') => sides.map((side) => median(side[kind])) as [number, number, number];
+  const [[wall, peerWall, assistantWall], [cpu, peerCpu]] = [medians('wall'), medians('cpu')];
   printTable('Process start to first tool result, in ms', COMPARISON_HEAD, [
-    comparison('Elapsed', ...both('wall'), 2),
-    comparison('CPU', ...both('cpu')),
+    comparison('Elapsed', wall, peerWall, 2),
+    comparison('CPU', cpu, peerCpu),
+    comparison('Elapsed on `/mcp`, which loads every operation', assistantWall, peerWall),
   ]);
 }
 

@@ -81,7 +81,8 @@ function onNamedDay(words: string, today: Temporal.PlainDate, direction: Directi
   const doubt = dayWords ? wholeDays(days).doubt : NO_DAY;
   if (!clock) return { start: hour(from), end: hour(to), relative: true, doubt };
   const lacksHalf = /^([1-9]|1[01])(:\d\d)+$/.test(clock);
-  const time = readTime(`${days.first} ${clock}${lacksHalf && from ? 'pm' : ''}`, '');
+  const isPastNoon = lacksHalf && from && !(part === 'lunch' && /^1[01]/.test(clock));
+  const time = readTime(`${days.first} ${clock}${isPastNoon ? 'pm' : ''}`, '');
   // "12 at night" and "1 at night" belong to the next date, or perhaps to this one.
   if (part === 'night' && time.local.hour < HOURS_OF.night[0]) return undefined;
   const isOpen = lacksHalf && !part;

@@ -102,6 +102,8 @@ describe('times in words, said on Wednesday 11 November 2026 at 15:20', () => {
     ['2.30 p.m. tomorrow', '11-12T14:30'],
     ['Friday at noon', '11-13T12:00'],
     ['tomorrow evening at 7:30', '11-12T19:30'],
+    ['tomorrow lunchtime 11:30', '11-12T11:30'],
+    ['tomorrow lunch at 1', '11-12T13:00'],
     ['this morning', '11-11 11-11T12:00'],
     ['Friday afternoon', '11-13T12:00 11-13T18:00'],
     ['last night', '11-10T17:00 11-11T06:00'],

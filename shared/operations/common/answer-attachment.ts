@@ -1,4 +1,5 @@
 import { asBuffer } from '../../lib/content/bytes.ts';
+import type { Decoded } from '../../lib/content/decode-text.ts';
 import { MAX_DOCUMENT_BYTES } from '../../lib/content/documents/read-document.ts';
 import { type File, fileKind } from '../../lib/content/file-kind.ts';
 import type { ItemIds } from '../../lib/graph/references.ts';
@@ -9,12 +10,20 @@ import { attachmentKind, attachmentViewIn, itemFormat } from './attachment.ts';
 import type { StoredAttachment } from './attachment-content.ts';
 import { answerLinkedAttachment } from './linked-attachment.ts';
 
+const SAMPLE_BYTES = 65_536;
+
+/** Seeking an encoding in megabytes of binary data would hold up other calls, so the file's start is tried first. */
+async function asText({ bytes, contentType }: File): Promise<Decoded | undefined> {
+  const { decodeText } = await import('../../lib/content/decode-text.ts');
+  const isBinary = bytes.length > SAMPLE_BYTES && !decodeText(bytes.subarray(0, SAMPLE_BYTES), contentType);
+  return isBinary ? undefined : decodeText(bytes, contentType);
+}
+
 /** The file whole: as text where it is text, and otherwise as base64. */
 async function encoded(context: Context, file: File): Promise<{ encoding: string; content: string }> {
   const { kind } = fileKind(file);
   const isTextFormat = ['other', 'html', 'calendar', 'rtf'].includes(kind);
-  const decoded =
-    isTextFormat && (await import('../../lib/content/decode-text.ts')).decodeText(file.bytes, file.contentType);
+  const decoded = isTextFormat && (await asText(file));
   if (!decoded) return { encoding: 'base64', content: asBuffer(file.bytes).toString('base64') };
   const { text: content, note } = decoded;
   if (note) context.note(note);

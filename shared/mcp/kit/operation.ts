@@ -76,6 +76,8 @@ export interface Context extends BaseContext, Paging {
   openReference(written: string): Promise<ItemIds | undefined>;
   /** The zone that the mailbox itself names, whatever the call's is. It can take a request to find out. */
   mailboxZone(): Promise<string | undefined>;
+  /** How many items policy has taken out of this call's lists so far. */
+  withheldCount(): number;
   cursorFor(position: Position): Promise<string>;
   /**
    * Asks the person to approve, if their client can ask, and throws if they decline. The call may run again from its

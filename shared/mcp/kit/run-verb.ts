@@ -89,6 +89,7 @@ export async function runVerb(
     openReference: references.open,
     mailboxZone: once(() => mailboxZone(context, memory)),
     graph: screen.around(graphFor(account.upn)),
+    withheldCount: screen.count,
     mailbox: '/me',
     resume: cursor && withUserId(cursor.position, account.userId),
     cursorFor: (position) =>

@@ -6,6 +6,7 @@ import { joined, plural } from './text.ts';
 /** Applies the withholding policy to one call. */
 export interface Screen {
   around(graph: GraphClient): GraphClient;
+  count(): number;
   /** Says how many items were left out, if any were. */
   note(): string | undefined;
 }
@@ -19,14 +20,16 @@ function countText({ items }: Withheld): string | undefined {
   return `${plural(items.size, 'item')} ${items.size === 1 ? 'was' : 'were'} withheld by policy${why}.`;
 }
 
+export const withholdsAnything = (rules: Withholding): boolean => Object.values(rules).some(({ length }) => length > 0);
+
 /** If the policy withholds nothing, the Graph client is used as it is and the filter is never loaded. */
 export async function screenFor(rules: Withholding): Promise<Screen> {
-  if (Object.values(rules).every((named) => named.length === 0))
-    return { around: (graph) => graph, note: () => undefined };
+  if (!withholdsAnything(rules)) return { around: (graph) => graph, count: () => 0, note: () => undefined };
   const { withholdingClient } = await import('../../services/withholding/client.ts');
   const withheld: Withheld = { items: new Map() };
   return {
     around: (graph) => withholdingClient(graph, rules, withheld),
+    count: () => withheld.items.size,
     note: () => joined(' ', countText(withheld), withheld.flaggedMailList && FLAGGED_MAIL_NOTE) || undefined,
   };
 }

@@ -2,6 +2,7 @@ import { MINUTE_MS, utcTimestamp } from '../../lib/content/time.ts';
 import { type Page, readPage } from '../../lib/graph/paging.ts';
 import { withQuery } from '../../lib/graph/urls.ts';
 import type { Context } from '../../mcp/kit/operation.ts';
+import { TIME_FIELDS } from '../../services/withholding/times.ts';
 import { type Bookmark, bookmarkOf, isAhead, positionAfter, type Scan } from './bookmark.ts';
 import { calendarPath } from './calendars.ts';
 import { canClash, clashesAmong } from './clashes.ts';
@@ -111,6 +112,16 @@ export function pageOfScan(context: Context, { window, size }: EventQuery, scan:
   };
 }
 
+/** The clashes among the events of a scan. Withheld events take time too, and a scan of times alone includes them. */
+async function clashesIn(context: Context, query: EventQuery, events: CalendarEvent[]): Promise<Set<CalendarEvent>> {
+  const withheld = context.withheldCount();
+  if (withheld === 0) return clashesAmong(events);
+  const size = events.length + withheld;
+  const { passed, seen } = await scanCalendar(context, { ...query, size, fields: TIME_FIELDS, keep: undefined });
+  const shown = new Set(events.map(({ id }) => id));
+  return clashesAmong([...events, ...[...passed, ...seen].filter(({ id }) => !shown.has(id))]);
+}
+
 /** A page of the events in a window, in start order. `scanSize` events are read, if the page is to be counted. */
 export async function readEventPage(context: Context, query: EventQuery, scanSize = query.size): Promise<EventPage> {
   const skipped: CalendarEvent[] = [];
@@ -120,13 +131,14 @@ export async function readEventPage(context: Context, query: EventQuery, scanSiz
     return isKept;
   }
   const scan = await scanCalendar(context, { ...query, size: scanSize, keep: query.keep && keep });
-  return { ...pageOfScan(context, query, scan), clashing: clashesAmong([...scan.passed, ...skipped, ...scan.seen]) };
+  const clashing = await clashesIn(context, query, [...scan.passed, ...skipped, ...scan.seen]);
+  return { ...pageOfScan(context, query, scan), clashing };
 }
 
 /** A page of the events that clash. `keep` chooses among those, but any event can be what they clash with. */
 export async function readClashPage(context: Context, query: EventQuery): Promise<EventPage> {
   const scan = await scanCalendar(context, { ...query, size: SCAN_SIZE, keep: undefined });
-  const clashing = clashesAmong([...scan.passed, ...scan.seen]);
+  const clashing = await clashesIn(context, query, [...scan.passed, ...scan.seen]);
   // An event that runs past the end of the scan may clash with one that was not read, so the next page starts at it.
   const undecided = scan.seen.find(
     (event) => canClash(event) && !clashing.has(event) && instantAt(event.end) > scan.coveredUntil,

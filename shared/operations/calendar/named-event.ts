@@ -58,6 +58,14 @@ function startingIn(window: Window, occurrences: CalendarEvent[], zone: string):
   return starting.length > 0 ? starting : occurrences;
 }
 
+/** Once a day's occurrence is gone, a repeat of the change would otherwise take the one from the night before. */
+function refuseEarlierOccurrence({ timeZone, nameOf }: Context, window: Window, event: CalendarEvent): void {
+  if (!event.seriesMasterId || spanIn(event, timeZone).start >= window.start) return;
+  const missing = `No occurrence starts in ${windowText(window, timeZone)}.`;
+  const advice = `For the one that starts earlier, give its first day as ${nameOf('eventDate')}.`;
+  throw new Failure('not_found', `Nothing was changed. ${missing} ${advice}`);
+}
+
 /** Whether each written word is a whole word of the subject. Any event with other people counts as a "meeting". */
 function isCalled({ subject, attendees }: CalendarEvent, written: string): boolean {
   const idle = attendees?.length ? [...ARTICLES, 'meeting'] : ARTICLES;
@@ -93,20 +101,27 @@ async function findByName(context: Context, search: EventSearch): Promise<FoundE
   const query = { window, keep, size: SCAN_SIZE, fields: FIELDS_BESIDE_BODY };
   const page = await (search.isInvitation ? readEventPage : readFromEveryCalendar)({ ...context, partial }, query);
   const quoted = JSON.stringify(name.slice(0, 100));
-  const gap = isUnsure || !page.seenAll ? 'Not all of your events could be read.' : '';
+  const gap = joined(
+    ' ',
+    (isUnsure || !page.seenAll) && 'Not all of your events could be read.',
+    context.withheldCount() > 0 && 'An event of that period is withheld by policy, and may be the one that is meant.',
+  );
   const [event, another] = startingIn(window, page.seen, timeZone);
   if (!event) {
     const advice = `Give its day as ${nameOf('eventDate')}, or a reference from list_events or search_events.`;
     const missing = `No event has the id or subject ${quoted} in ${windowText(window, timeZone)}.`;
     throw new Failure('not_found', joined(' ', missing, gap, advice));
   }
-  const isOneOfSeries = event.seriesMasterId && !isForSeries && (another || !eventDate);
+  const isOneOfSeries = (event.seriesMasterId || event.recurrence) && !isForSeries && (another || !eventDate);
   const problem =
     (page.seen.some((other) => seriesOf(other) !== seriesOf(event)) && `Several events match ${quoted}.`) ||
     (isStrict && gap) ||
     (isStrict && !isCalled(event, name) && `No event has all of ${quoted} in its subject.`) ||
     (isStrict && isOneOfSeries && `${quoted} recurs. For more than one occurrence, set ${nameOf('applyTo')}.`);
   if (problem) throw choiceAmong(context, isStrict ? `Nothing was changed. ${problem}` : problem, page.seen);
+  // In Graph's delta format, only the series has a subject, so it was found in place of its occurrence.
+  if (event.type === 'seriesMaster' && eventDate) return findOnDate(context, { ...search, eventId: event.id });
+  if (isStrict) refuseEarlierOccurrence(context, window, event);
   return { event, isInDefaultCalendar: !('calendarNames' in page && page.calendarNames.has(event)) };
 }
 
@@ -130,6 +145,7 @@ async function findOnDate(context: Context, search: EventSearch): Promise<FoundE
   const period = windowText(window, timeZone);
   if (!event) throw new Failure('not_found', `That event does not take place in ${period}.`);
   if (another) throw choiceAmong(context, `That event takes place more than once in ${period}.`, rows);
+  if (search.isStrict) refuseEarlierOccurrence(context, window, event);
   return { event };
 }
 

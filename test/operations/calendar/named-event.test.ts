@@ -76,6 +76,35 @@ describe('cancel_meeting', () => {
   });
 });
 
+describe('delete_event', () => {
+  test.each(['subject', 'id'])("a repeat by %s and date spares the previous night's occurrence", async (way) => {
+    const night = { start: '2043-11-03T22:00', end: '2043-11-04T06:00', recurrence: dailyFrom('2043-11-03', 3) };
+    const { id } = plant({ subject: 'Night watch', ...night });
+    const args = { event_id: way === 'id' ? id : 'Night watch', event_date: '2043-11-04' };
+    await done('delete_event', args);
+    await refused('delete_event', args, 'Nothing was changed', 'starts earlier');
+    expect(await starts()).toEqual(['11-03T22:00', '11-05T22:00']);
+  });
+
+  test('takes any day of a single event that lasts several', async () => {
+    plant({ subject: 'Dry dock', end: '2043-11-06T10:00' });
+    await done('delete_event', { event_id: 'Dry dock', event_date: '2043-11-04' });
+    expect(await starts()).toEqual([]);
+  });
+
+  test('does not take a whole series for one day, when Graph lists it in its delta format', async () => {
+    const { id } = plant({ recurrence: weekly });
+    const [start, end] = ['09:00', '10:00'].map((clock) => ({ dateTime: `2043-11-03T${clock}:00`, timeZone: 'UTC' }));
+    const value = [
+      { id, type: 'seriesMaster', subject: 'Review', isOrganizer: true, recurrence: weekly, start, end },
+      { id: box().occurrence(box().event(id), '2043-11-03').id, type: 'occurrence', seriesMasterId: id, start, end },
+    ];
+    sandbox.graph.inject({ match: /calendarView/, body: { value } });
+    await done('delete_event', { event_id: 'Review', event_date: '2043-11-03' });
+    expect(await starts()).toEqual(['11-10T10:00', '11-17T10:00']);
+  });
+});
+
 describe('reschedule_event', () => {
   test('takes another day of the series whose occurrence it is given', async () => {
     const event_id = box().occurrence(plant({ recurrence: weekly }), '2043-11-03').id;

@@ -148,6 +148,39 @@ test('a withheld event still takes its time', async () => {
   expect(text).not.toContain('Secret');
 });
 
+test('a list shows a clash with a withheld event', async () => {
+  const start = Date.now() + 48 * HOUR;
+  box().addEvent({ subject: 'Secret interview', start, label: LABEL });
+  box().addEvent({ subject: 'Dentist', start });
+  box().addEvent({ subject: 'Barber', start: start + 24 * HOUR });
+  for (const args of [{ clashes: true }, { date: 'next 7 days' }, { query: 'dentist' }]) {
+    const { text } = await call('calendar', { operation: 'list_events', ...args });
+    expect(text.match(/CLASH\n.*/g)).toEqual(['CLASH\n> Dentist']);
+    expect(text).not.toContain('Secret');
+  }
+});
+
+test('a change takes no subject that a withheld event could have', async () => {
+  const start = Date.now() + 48 * HOUR;
+  box().addEvent({ subject: 'Secret budget', start, label: LABEL });
+  box().addEvent({ subject: 'Budget follow-up', start: start + 96 * HOUR, attendees: [people.colleague] });
+  const cancel = { operation: 'cancel_meeting', event_id: 'Budget' };
+  const answer = await call('calendar', cancel);
+  expect(answer).toMatchObject(refused);
+  expect(answer.text).not.toContain('Secret');
+  expect(box().outbox).toEqual([]);
+  const event_date = new Date(start + 96 * HOUR).toISOString().slice(0, 10);
+  expect((await call('calendar', { ...cancel, event_date, timezone: 'UTC' })).text).toContain('Cancelled');
+});
+
+test('triage does not report withheld mail that it was not asked to change', async () => {
+  const named = Array.from({ length: 10 }, (_, n) => box().addMessage({ at: Date.now() - (n + 1) * HOUR }).id);
+  box().addMessage({ subject: 'Secret tender', label: LABEL, at: Date.now() - 4.5 * HOUR });
+  const { text } = await mail({ operation: 'organize_messages', message_ids: named.join(), flag: 'flagged' });
+  expect(text).toContain('Changed 10 of 10');
+  expect(text).not.toContain('withheld');
+});
+
 test("an account keeps its organization's withholding when another organization's member connects it", async () => {
   const member = await sandbox.addMember(sandbox.addPerson({ tenantId: await sandbox.addOrganization() }));
   await sandbox.addConnection(member, { label: 'client', account: people.owner });

@@ -5,6 +5,7 @@ import { readAll } from '../../../lib/graph/paging.ts';
 import { literal, path, withQuery } from '../../../lib/graph/urls.ts';
 import type { Context } from '../../../mcp/kit/operation.ts';
 import { id, splitList } from '../../../mcp/kit/parameters.ts';
+import { withholdsAnything } from '../../../mcp/kit/withholding.ts';
 import { orFailure } from '../../common/optional.ts';
 import { receivedAt } from '../message.ts';
 import { TRIAGE_FIELDS, type TriageMessage } from './changes.ts';
@@ -81,7 +82,9 @@ export async function readChosen(context: Context, list: string, wholeThreads: b
   const limit = pLimit(AT_ONCE);
   const byId = new Map<string, TriageMessage>();
   const missing = new Map<string, Failure>();
-  const known = written.length > MAX_READ_SINGLY ? await readAround(context, written) : [];
+  // A list could meet withheld mail that was not named, and the answer would then report that as left out.
+  const readsAround = written.length > MAX_READ_SINGLY && !withholdsAnything(context.policy.withhold);
+  const known = readsAround ? await readAround(context, written) : [];
   const named = await limit.map(written, async (one) => ({
     one,
     found: await orFailure(readNamed(context, one, known)),

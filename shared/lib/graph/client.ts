@@ -71,10 +71,10 @@ function uncertain(failure: Failure, reads: boolean): Failure {
   return failure;
 }
 
-function parse<Body>({ status, bytes }: GraphResponse, reads: boolean): Body {
+function parse<Body>({ status, bytes, text }: GraphResponse, reads: boolean): Body {
   if (!reads && (status === 202 || status === 204)) return undefined as Body;
   try {
-    const body = JSON.parse(bytes.toString());
+    const body = JSON.parse(text ?? bytes.toString());
     // An empty object would pass for an item whose every field is blank.
     if (body.constructor === Object && Object.keys(body).length > 0 && !body.error) return withoutNullLists(body);
   } catch {
@@ -135,6 +135,7 @@ export function createGraphClient(setup: GraphSetup, priority: Priority = 'read'
     target: string,
     body: object | undefined,
     options: RequestOptions = {},
+    asText = true,
   ): Promise<GraphResponse> {
     const reads = onlyReads(method, target);
     requireAllowed(setup, method, target);
@@ -145,6 +146,7 @@ export function createGraphClient(setup: GraphSetup, priority: Priority = 'read'
       path: VERSION + target,
       body: body && JSON.stringify(body),
       maxBytes: options.maxBytes ?? MAX_REPLY_BYTES,
+      asText,
     };
     const headers = {
       prefer: [STANDING_PREFERENCE[service], ...(options.prefer ?? [])].join(', '),
@@ -203,7 +205,7 @@ export function createGraphClient(setup: GraphSetup, priority: Priority = 'read'
     deadline,
     signal,
     get: async (target, options) => parse(await request('GET', target, undefined, options), true),
-    download: (target, options) => request('GET', target, undefined, options),
+    download: (target, options) => request('GET', target, undefined, options, false),
     async send<Body>(method: WriteMethod, target: string, body?: object, options?: RequestOptions) {
       const reads = onlyReads(method, target);
       const answer = parse<Body>(await request(method, target, body, options), reads);

@@ -1,7 +1,8 @@
 import http, { type IncomingHttpHeaders } from 'node:http';
 import https from 'node:https';
+import { StringDecoder } from 'node:string_decoder';
 import { promisify } from 'node:util';
-import { gunzip, gunzipSync } from 'node:zlib';
+import { createGunzip, gunzip, gunzipSync } from 'node:zlib';
 import { Failure } from '../errors.ts';
 
 export interface Outgoing {
@@ -12,6 +13,8 @@ export interface Outgoing {
   headers: Record<string, string>;
   body?: string | Uint8Array;
   maxBytes: number;
+  /** The caller reads a successful reply as text, so a large one may come as `text` in place of `bytes`. */
+  asText?: boolean;
   signal: AbortSignal;
 }
 
@@ -19,27 +22,52 @@ export interface GraphResponse {
   status: number;
   headers: IncomingHttpHeaders;
   bytes: Buffer;
+  text?: string;
 }
 
 // Up to this size, handing a reply to another thread costs more than unpacking it here.
 const MAX_PACKED_BYTES_IN_THREAD = 32 * 1024;
-const SPARE_BYTES = 1024;
+const CHUNK_BYTES = { least: 1024, most: 1024 * 1024, ofText: 64 * 1024 };
 
 const tooLarge = (maxBytes: number): Failure =>
   new Failure('too_large', `Microsoft's answer is above the ${maxBytes}-byte limit. Ask for less.`);
 
 function unpack(packed: Buffer, maxOutputLength: number): Buffer | Promise<Buffer> {
-  // Gzip ends with the unpacked size (RFC 1952), and a wrong size works too. One buffer that holds it all halves the
-  // memory outside the heap, whose growth makes V8 collect the whole heap.
+  // Gzip ends with the unpacked size (RFC 1952). A buffer that holds it all saves copying, and any other size works too.
   const statedSize = packed.readUInt32LE(packed.length - 4);
-  const options = { maxOutputLength, chunkSize: Math.min(statedSize, maxOutputLength) + SPARE_BYTES };
+  const options = { maxOutputLength, chunkSize: Math.min(statedSize + CHUNK_BYTES.least, CHUNK_BYTES.most) };
   return packed.length <= MAX_PACKED_BYTES_IN_THREAD ? gunzipSync(packed, options) : promisify(gunzip)(packed, options);
 }
 
+/**
+ * Decodes each piece as it is unpacked. A buffer of the whole would outlive V8's quick collections, and every few large
+ * replies would then cost a collection of the whole heap.
+ */
+function unpackText(packed: Buffer, maxBytes: number): Promise<string> {
+  return new Promise((resolve, reject) => {
+    const decoder = new StringDecoder();
+    const pieces: string[] = [];
+    let size = 0;
+    const stream = createGunzip({ chunkSize: CHUNK_BYTES.ofText });
+    stream.on('error', reject);
+    stream.on('data', (chunk: Buffer) => {
+      size += chunk.length;
+      if (size > maxBytes) stream.destroy(tooLarge(maxBytes));
+      else pieces.push(decoder.write(chunk));
+    });
+    // The stream lives until a full collection, so it must not keep the pieces.
+    stream.on('end', () => resolve(pieces.splice(0).join('') + decoder.end()));
+    stream.end(packed);
+  });
+}
+
 /** One HTTP request. It follows no redirect, so a token goes only where it was sent. `maxBytes` counts unpacked bytes. */
-export async function exchange(outgoing: Outgoing): Promise<GraphResponse> {
+export async function exchange({ asText, ...outgoing }: Outgoing): Promise<GraphResponse> {
   const reply = await receive(outgoing);
   if (reply.headers['content-encoding'] !== 'gzip' || reply.bytes.length === 0) return reply;
+  if (asText && reply.status === 200 && reply.bytes.length > MAX_PACKED_BYTES_IN_THREAD) {
+    return { ...reply, bytes: Buffer.alloc(0), text: await unpackText(reply.bytes, outgoing.maxBytes) };
+  }
   try {
     return { ...reply, bytes: await unpack(reply.bytes, outgoing.maxBytes) };
   } catch (error) {

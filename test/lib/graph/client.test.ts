@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { afterAll, beforeAll, beforeEach, describe, expect, it, vi } from 'vitest';
 import { createGraphClient, type GraphSetup } from '../../../shared/lib/graph/client.ts';
@@ -273,5 +274,34 @@ describe('pre-authenticated addresses', () => {
     const { graph } = client({ origin: origin.replace('http', 'https') });
     await expect(transfer(graph, `${origin}/file`, download)).rejects.toThrow('not HTTPS');
     expect(seen).toEqual([]);
+  });
+});
+
+describe('a large packed reply', () => {
+  const body = { text: Array.from({ length: 40_000 }, (_, index) => `é€🚢${index * 7919}`).join('') };
+  const bytes = Buffer.from(JSON.stringify(body));
+  const packed = gzipSync(bytes);
+  const send =
+    (content: Buffer): Step =>
+    (response) =>
+      response.writeHead(200, { 'content-encoding': 'gzip' }).end(content);
+
+  it('is read whole, as JSON and as a download', async () => {
+    script = [send(packed), send(packed)];
+    expect(await client().graph.get('/me/messages')).toEqual(body);
+    expect((await client().graph.download('/me/photo', { maxBytes: bytes.length })).bytes.equals(bytes)).toBe(true);
+  });
+
+  it('is refused one byte past the limit', async () => {
+    script = [send(packed), send(packed)];
+    expect(await client().graph.get('/me/messages', { maxBytes: bytes.length })).toEqual(body);
+    await expect(client().graph.get('/me/messages', { maxBytes: bytes.length - 1 })).rejects.toMatchObject({
+      code: 'too_large',
+    });
+  });
+
+  it('fails when it is cut short', async () => {
+    script = [send(packed.subarray(0, -100)), send(packed.subarray(0, -100))];
+    await expect(client().graph.get('/me/messages')).rejects.toMatchObject({ code: 'upstream' });
   });
 });

@@ -15,6 +15,11 @@ export function indexedText({ contentType, content }: Message): string {
   return text.replace(/\s+/g, ' ').trim();
 }
 
+/** Microsoft documents that the search covers a message's attachments. Only their names are indexed here. */
+function fileNames({ attachments }: Message): string {
+  return attachments.flatMap(({ contentType, name }) => (contentType === 'reference' ? name : [])).join(' ');
+}
+
 /** Lower-case words with a space on each side. Each Japanese character counts as a word. */
 function spacedWords(text: string): string {
   const words =
@@ -98,7 +103,7 @@ export function parseSearch(query: string, userId: string): { matches: MessageTe
     // An unknown property is searched for as text, and so usually finds nothing.
     const text = token.replaceAll('"', '');
     words.push(text);
-    return (message) => contains(`${message.subject ?? ''} ${indexedText(message)}`, text);
+    return (message) => contains(`${message.subject ?? ''} ${indexedText(message)} ${fileNames(message)}`, text);
   }
 
   function operand(): MessageTest {

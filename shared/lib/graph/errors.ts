@@ -130,11 +130,17 @@ export function expiredGrant(service: Service): Failure {
   return new Failure('reconnect', `The ${service} access token has expired. ${RECONNECT}`);
 }
 
-/** Graph answers 404, not 403, for a mailbox that the user may not open, and no list would give a better id. */
-export function explainedForOtherMailbox(error: unknown): unknown {
+/**
+ * Graph answers 404, not 403, for a mailbox that the user may not open, and no list would give a better id.
+ * `calendarArgument` is the name of the operation's argument for a calendar, if it has one.
+ */
+export function explainedForOtherMailbox(error: unknown, calendarArgument?: string): unknown {
   if (!(error instanceof GraphFailure && error.graph.code === 'ErrorItemNotFound')) return error;
+  const otherWay = calendarArgument
+    ? ` If list_calendars shows their calendar, give its name or id as ${calendarArgument} instead of mailbox.`
+    : '';
   return new Failure(
     'not_found',
-    'Outlook returned 404: that mailbox, or this part of it, is not shared with the user, or it does not hold the item. Its owner can share it in Outlook.',
+    `Outlook returned 404: that mailbox, or this part of it, is not shared with the user, or it does not hold the item. Its owner can share it in Outlook.${otherWay}`,
   );
 }

@@ -109,7 +109,8 @@ export async function runVerb(
       .followMails(args, context)
       .then((followed) => verb.operation.run(followed, context))
       .catch((error: unknown) => {
-        throw context.mailbox === '/me' ? error : explainedForOtherMailbox(error);
+        const calendarArgument = 'calendarId' in verb.operation.input ? context.nameOf('calendarId') : undefined;
+        throw context.mailbox === '/me' ? error : explainedForOtherMailbox(error, calendarArgument);
       });
     const withheld = screen.note();
     if (withheld) context.note(withheld);

@@ -1,4 +1,5 @@
 import type { Context } from '../../mcp/kit/operation.ts';
+import { withoutAccents } from '../common/accents.ts';
 import { addressText } from '../common/addresses.ts';
 import type { CalendarEvent } from './event.ts';
 
@@ -10,8 +11,7 @@ const FILLER = new Set(
 
 /** The text in lower case and without accents, with single spaces. */
 export function folded(text: string): string {
-  const plain = text.normalize('NFKD').replace(/[\u0300-\u036f'’]/g, '');
-  return plain.toLowerCase().replaceAll('ø', 'o').replace(/\s+/g, ' ').trim();
+  return withoutAccents(text).replace(/\s+/g, ' ').trim();
 }
 
 /** What a query asks for: its words, and each quoted phrase as one. */

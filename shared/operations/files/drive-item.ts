@@ -13,7 +13,7 @@ export interface DriveItem {
   webUrl?: string;
   lastModifiedDateTime?: string;
   lastModifiedBy?: { user?: { displayName?: string; email?: string } };
-  createdBy?: { user?: { email?: string } };
+  createdBy?: { user?: { displayName?: string; email?: string } };
   parentReference?: { driveId?: string };
   folder?: object;
   remoteItem?: DriveItem;

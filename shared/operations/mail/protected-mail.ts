@@ -11,6 +11,12 @@ import type { Message } from './message.ts';
 
 const SMIME_TYPE = /^(multipart\/signed|application\/(x-)?pkcs7-mime)\b/i;
 
+/** The one attachment of a mail, if it holds the mail's own text and files. */
+export function wrapperAmong<File extends Attachment>([file, another]: File[]): File | undefined {
+  const wraps = /^(smime\.p7m|winmail\.dat)$/i.test(file?.name ?? '') || SMIME_TYPE.test(file?.contentType ?? '');
+  return wraps && !another ? file : undefined;
+}
+
 /** The text of a signed mail with its files, from inside the wrapper. For mail that cannot be opened, a note says why. */
 export async function unwrappedText(context: Context, { id, attachments = [] }: Message): Promise<string | undefined> {
   if (attachments.some(({ name }) => /^message(_v\d+)?\.rpmsg$/i.test(name ?? ''))) {
@@ -19,10 +25,8 @@ export async function unwrappedText(context: Context, { id, attachments = [] }: 
     );
     return undefined;
   }
-  const [wrapper, ...others] = attachments;
-  if (!wrapper || others.length > 0) return undefined;
-  if (!/^(smime\.p7m|winmail\.dat)$/i.test(wrapper.name ?? '') && !SMIME_TYPE.test(wrapper.contentType ?? ''))
-    return undefined;
+  const wrapper = wrapperAmong(attachments);
+  if (!wrapper) return undefined;
 
   async function open({ id: attachmentId, name, contentType = null }: Attachment): ReturnType<typeof readFile> {
     const { content } = await findAttachment(context, context.mailbox + path`/messages/${id}`, attachmentId);

@@ -1,3 +1,5 @@
+import { withoutAccents } from '../common/accents.ts';
+
 export interface Person {
   name: string;
   address: string;
@@ -10,8 +12,7 @@ export interface Person {
 
 /** The words of a name, whatever their case, accents or punctuation. */
 export function words(name: string): string[] {
-  const plain = name.normalize('NFKD').replace(/[\u0300-\u036f]|['’]/g, '');
-  return plain.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
+  return withoutAccents(name).match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
 }
 
 /** Only whole words count. Microsoft also offers Daniela for Dan, and that is a guess. */

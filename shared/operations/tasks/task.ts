@@ -48,6 +48,8 @@ export interface Task {
   isCompleted: boolean;
   /** A date. */
   completedOn?: string;
+  /** Set for a task that has been started but not completed. */
+  progress?: string;
   isImportant: boolean;
   link?: string;
   /** Graph's own object. */
@@ -55,6 +57,11 @@ export interface Task {
 }
 
 const LOWEST_IMPORTANT_PRIORITY = 4;
+const TO_DO_PROGRESS: Record<string, string> = {
+  inProgress: 'in progress',
+  waitingOnOthers: 'waiting on others',
+  deferred: 'deferred',
+};
 
 export async function fromToDo(context: Context, task: ToDoTask, list: TaskList): Promise<Task> {
   return {
@@ -65,6 +72,7 @@ export async function fromToDo(context: Context, task: ToDoTask, list: TaskList)
     due: task.dueDateTime ? await toDoDueDate(context, task.dueDateTime, task.linkedResources) : undefined,
     isCompleted: task.status === 'completed',
     completedOn: task.completedDateTime ? dateOf(task.completedDateTime) : undefined,
+    progress: TO_DO_PROGRESS[task.status ?? ''],
     isImportant: task.importance === 'high',
     link: task.linkedResources?.find(({ webUrl }) => webUrl)?.webUrl ?? undefined,
     original: task,
@@ -80,6 +88,7 @@ export async function fromPlanner(context: Context, task: PlannerTask, plan?: st
     due: dueDateTime ? await plannerDueDate(context, dueDateTime) : undefined,
     isCompleted: task.percentComplete === 100,
     completedOn: completedDateTime ? dayAt(Date.parse(completedDateTime), context.timeZone) : undefined,
+    progress: task.percentComplete && task.percentComplete < 100 ? 'in progress' : undefined,
     isImportant: (task.priority ?? 5) <= LOWEST_IMPORTANT_PRIORITY,
     original: task,
   };
@@ -106,6 +115,7 @@ export function taskView({ reference, timeZone }: Context): View<Task> {
       isOverdue: isOverdue(task, timeZone),
       isCompleted: task.isCompleted,
       completedOn: task.completedOn ?? null,
+      progress: task.progress,
       isImportant: task.isImportant,
       link: task.link ?? null,
     }),
@@ -116,6 +126,7 @@ export function taskView({ reference, timeZone }: Context): View<Task> {
         task.due ? `due ${dayText(task.due)}` : 'no due date',
         isOverdue(task, timeZone) && 'OVERDUE',
         task.isImportant && 'important',
+        task.progress,
         task.isCompleted && joined(' ', 'completed', task.completedOn),
       ),
       quoted: joined(' | ', oneLine(task.title, 255), task.group && `in ${oneLine(task.group, 60)}`),

@@ -1,11 +1,12 @@
 import { invalidArguments } from '../../lib/errors.ts';
 import { answerList, type View } from '../../mcp/kit/answers.ts';
 import { someNames } from '../../mcp/kit/gather.ts';
-import { type Context, defineOperation, READS_GRAPH } from '../../mcp/kit/operation.ts';
+import { type Context, defineOperation, READS_GRAPH, type TextEntry } from '../../mcp/kit/operation.ts';
 import { pageSize, text } from '../../mcp/kit/parameters.ts';
 import { joined, oneLine, plural } from '../../mcp/kit/text.ts';
 import { tidyQuery } from '../common/search-text.ts';
 import { senderOf } from '../people/sender.ts';
+import { ignoreFailure } from './ignore-failure.ts';
 import { messageView } from './message-view.ts';
 import { newestHits } from './newest-hits.ts';
 import { remembering } from './paging.ts';
@@ -18,6 +19,7 @@ import type { Hit } from './search.ts';
 type Row = FoundMessage & { placeName?: string };
 
 const READING_MS = 20_000;
+const LATEST_SHOWN = 3;
 const WHAT_TO_TRY =
   'Only whole words match, so try fewer words, OR between them, a prefix such as crane*, or a longer period. For the last few minutes, read the chat or channel itself.';
 
@@ -41,6 +43,26 @@ function rowView(context: Context): View<Row> {
       return [{ head, quoted: joined(' | ', oneLine(row.placeName), first?.quoted) }, ...rest];
     },
   };
+}
+
+async function readRows(context: Context, hits: Hit[]): Promise<Row[]> {
+  const reading = { ...context, graph: context.graph.until(Date.now() + READING_MS) };
+  const [messages, nameOf] = await Promise.all([
+    readHits(reading, hits),
+    namePlaces(
+      reading,
+      hits.map(({ place }) => place),
+    ),
+  ]);
+  return messages.map((message) => ({ ...message, placeName: nameOf(message.place) }));
+}
+
+/** People paraphrase, so a sender's latest messages may hold the answer in other words. */
+async function latestEntries(context: Context, search: Parameters<typeof newestHits>[1]): Promise<TextEntry[]> {
+  const latest = await newestHits(context, search).catch(ignoreFailure);
+  const rows = await readRows(context, latest?.rows ?? []);
+  if (rows.length === 0) return [];
+  return [{ head: '# Not matches: the latest from this sender' }, ...rows.flatMap((row) => rowView(context).text(row))];
 }
 
 export const searchMessages = defineOperation({
@@ -85,26 +107,21 @@ export const searchMessages = defineOperation({
       context.note(`Several people match from: ${someNames(senders)}. An address picks one.`);
     }
 
-    const reading = { ...context, graph: context.graph.until(Date.now() + READING_MS) };
-    const [messages, nameOf] = await Promise.all([
-      readHits(reading, page.rows),
-      namePlaces(
-        reading,
-        page.rows.map(({ place }) => place),
-      ),
-    ]);
-    const rows = messages.map((message) => ({ ...message, placeName: nameOf(message.place) }));
+    const rows = await readRows(context, page.rows);
     const count = joined(
       ' ',
       !page.exact && 'At least',
       plural(page.known, context.resume ? 'more message' : 'message'),
     );
-    return answerList(context, {
+    const answer = await answerList(context, {
       page: remembering({ rows, after: page.after }, { period }),
       view: rowView(context),
       echo: { query: args.query, [page.exact ? 'total' : 'totalAtLeast']: page.known },
       heading: `${count}, newest first: reference, time (${context.timeZone}), then place | sender: text. open_link reads what surrounds one.`,
       empty: context.resume ? 'No more messages.' : `No messages match the search. ${WHAT_TO_TRY}`,
     });
+    if (!sender || !args.query || rows.length > 0 || context.resume || !('entries' in answer)) return answer;
+    const latest = await latestEntries(context, { terms: [sender.term], period, size: LATEST_SHOWN, keep });
+    return { ...answer, entries: [...answer.entries, ...latest] };
   },
 });

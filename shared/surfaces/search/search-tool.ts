@@ -4,7 +4,7 @@ import { text } from '../../mcp/kit/parameters.ts';
 import { joined, oneLine } from '../../mcp/kit/text.ts';
 import { startJob } from '../../operations/jobs/parts.ts';
 import { find, searchTerms, sourcesOf } from '../../operations/jobs/search/find.ts';
-import { type Finding, ranking } from '../../operations/jobs/search/finding.ts';
+import { type Finding, isStandIn, ranking } from '../../operations/jobs/search/finding.ts';
 import { search } from '../../operations/jobs/search/search.ts';
 import { resultId } from './result-id.ts';
 
@@ -34,9 +34,11 @@ export const searchTool = defineOperation({
   async run({ query }, context) {
     const job = startJob(context);
     const terms = searchTerms(job, query);
-    const inquiry = { terms, needed: terms.length, now: Date.now() };
+    const inquiry = { terms, needed: terms.length, now: Date.now(), known: {} };
     // This tool has no argument for sources, so the remark on those that are switched off would not help.
-    const findings = await find(job, sourcesOf({ ...job, note: () => undefined }), inquiry);
+    const found = await find(job, sourcesOf({ ...job, note: () => undefined }), inquiry);
+    // These results have no headings, so a row that stands in would pass for a match.
+    const findings = found.filter((finding) => !isStandIn(finding));
     const { rows } = pageAfterKey(findings, ranking(inquiry), MAX_RESULTS, undefined);
     if (rows.length < findings.length)
       context.partial(`These are the best ${rows.length} of ${findings.length}. Give more words for others.`);

@@ -64,10 +64,16 @@ describe('search', () => {
       expect(text).not.toContain('Nothing holds all');
     });
 
-    it.each(['What is our policy on parental leave?', 'Did anyone order a helicopter for Bergen?'])(
+    it.each(['What is our policy on parental leave?', 'GDPR audit', 'Singapore flight booking reference'])(
       'shows no row for %j',
       async (query) => expect(await rows({ query })).toEqual([]),
     );
+
+    it('shows no row as a match that shares only a name with the question', async () => {
+      const found = await rows({ query: 'Did anyone order a helicopter for Bergen?' });
+      expect(found.filter(({ section }) => !section?.startsWith('Not matches'))).toEqual([]);
+      expect(found.length).toBeLessThanOrEqual(4);
+    });
 
     it('counts the weak matches, and leaves them to the cursor', async () => {
       const text = await search({ query: 'crane' });

@@ -8,6 +8,7 @@ import { storedAttachment } from '../../common/attachment-content.ts';
 import { orFailure } from '../../common/optional.ts';
 import { attachedFiles } from '../../mail/attached-files.ts';
 import type { Message } from '../../mail/message.ts';
+import { wrapperAmong } from '../../mail/protected-mail.ts';
 import { documentText, isSmallDocument } from '../document-text.ts';
 
 const FILES_LISTED = 10;
@@ -27,7 +28,8 @@ export async function attachmentEntries(context: Context, mail: Message): Promis
   const files = (await attachedFiles(context, [mail])).get(mail) ?? [];
   if (files.length === 0) return [];
   const listed = files.slice(0, FILES_LISTED);
-  const first = listed.find(isSmallDocument);
+  // The thread shows what a signed mail's wrapper holds, as that mail's text.
+  const first = wrapperAmong(files) ? undefined : listed.find(isSmallDocument);
   // A file that cannot be read now is still listed, and opening it gives the reason.
   const opening = first ? await orFailure(openingOf(context, mail.id, first)) : [];
   const view = attachmentViewIn(context, { messageId: mail.id });

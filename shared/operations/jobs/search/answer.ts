@@ -5,12 +5,15 @@ import { pageAfterKey, resumedState } from '../../../lib/graph/paging.ts';
 import { answerList } from '../../../mcp/kit/answers.ts';
 import type { Answer, Context } from '../../../mcp/kit/operation.ts';
 import { joined } from '../../../mcp/kit/text.ts';
+import { readDiscardedOrSay } from '../../mail/discarded.ts';
 import { fitting } from '../../teams/budget.ts';
-import { type Job, startJob } from '../parts.ts';
-import { find, listed, searchTerms, sourcesOf } from './find.ts';
-import { type Finding, type Inquiry, ranking } from './finding.ts';
+import { type Job, startEarly, startJob } from '../parts.ts';
+import { find, searchTerms, sourcesOf } from './find.ts';
+import { type Finding, type Inquiry, isStandIn, ranking } from './finding.ts';
 import { findingView } from './finding-view.ts';
+import { noteGaps } from './gaps.ts';
 import { partyOf, partyText } from './party.ts';
+import { generalWords, listed } from './terms.ts';
 
 export interface SearchArguments {
   query?: string;
@@ -59,17 +62,18 @@ function firstLook(inquiry: Inquiry, rows: Finding[]): Finding[] {
   return rows.length - end > ROWS_PER_CURSOR ? rows.slice(0, end) : rows;
 }
 
-function headingOf(job: Job, inquiry: Inquiry, findings: Finding[]): string {
+const nothingFound = (job: Job): string => `Nothing was found${job.isPartial() ? ' in what could be searched' : ''}.`;
+
+function headingOf(job: Job, inquiry: Inquiry, findings: Finding[], query = ''): string {
   const { party, terms } = inquiry;
   const times = `times in ${job.timeZone}.`;
   if (party && terms.length === 0) return `Brief on ${JSON.stringify(partyText(party))}, ${times}`;
-  if (!findings[0]) return `Searched for ${listed(terms)}.`;
+  const general = generalWords(query, terms).join(', ');
+  const words = joined(' ', listed(terms), general && `(too general to use: ${general})`);
+  if (!findings[0]) return `Searched for ${words}.`;
+  if (isStandIn(findings[0])) return `${nothingFound(job)} Searched for ${words}, ${times}`;
   const relation = findings[0].matched.length < terms.length ? 'with a part of' : 'found for';
-  return joined(
-    ' ',
-    job.isPartial() && 'At least',
-    `${findings.length} ${relation} ${listed(terms)}, best first, ${times}`,
-  );
+  return joined(' ', job.isPartial() && 'At least', `${findings.length} ${relation} ${words}, best first, ${times}`);
 }
 
 export async function answerSearch(context: Context, args: SearchArguments): Promise<Answer> {
@@ -81,9 +85,14 @@ export async function answerSearch(context: Context, args: SearchArguments): Pro
   };
   const terms = searchTerms(job, args.query);
   const sources = sourcesOf(job, args.sources);
+  // The folders do not depend on who the person is, so they are read while a name is looked up.
+  const discarded =
+    args.person && sources.includes('mail') ? startEarly(job, ['Mail.Read'], () => readDiscardedOrSay(job)) : undefined;
   const party = args.person ? await partyOf(job, args.person) : undefined;
-  const inquiry: Inquiry = { ...period, terms, needed: terms.length, party };
+  const inquiry: Inquiry = { ...period, terms, needed: terms.length, party, known: { discarded } };
   const findings = await find(job, sources, inquiry, last !== undefined);
+  const held = findings[0]?.matched.length ?? 0;
+  if (held < terms.length && 2 * held <= terms.length) noteGaps(job, sources, inquiry);
   const page = pageAfterKey(findings, ranking(inquiry), MAX_ROWS, last);
 
   const view = findingView(context);
@@ -102,7 +111,7 @@ export async function answerSearch(context: Context, args: SearchArguments): Pro
     },
     view,
     echo: { query: args.query, words: words || undefined, person: party && partyText(party) },
-    heading: headingOf(job, inquiry, findings),
-    empty: `Nothing was found${job.isPartial() ? ' in what could be searched' : ''}. ${WHAT_TO_TRY}`,
+    heading: headingOf(job, inquiry, findings, args.query),
+    empty: `${nothingFound(job)} ${WHAT_TO_TRY}`,
   });
 }

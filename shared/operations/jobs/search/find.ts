@@ -2,14 +2,28 @@
 import { type Failure, invalidArguments } from '../../../lib/errors.ts';
 import type { Context } from '../../../mcp/kit/operation.ts';
 import { splitList } from '../../../mcp/kit/parameters.ts';
+import { joined } from '../../../mcp/kit/text.ts';
 import { readSources } from '../parts.ts';
-import { bestFirst, type Finding, type Inquiry, SOURCES, type Source, varied } from './finding.ts';
+import { findFarEvents } from './far-events.ts';
+import {
+  type BriefHeading,
+  bestFirst,
+  type Finding,
+  halfOf,
+  type Inquiry,
+  isStandIn,
+  NOT_MATCHES,
+  SOURCES,
+  type Source,
+  varied,
+  withRarity,
+} from './finding.ts';
 import { findInCalendar } from './in-calendar.ts';
 import { findInFiles } from './in-files.ts';
 import { findInMail } from './in-mail.ts';
 import { findInTeams } from './in-teams.ts';
 import { SOURCE_SCOPES } from './source-scopes.ts';
-import { MAX_TERMS, type Term, termsOf } from './terms.ts';
+import { isNameOrNumber, listed, MAX_TERMS, type Term, termsOf } from './terms.ts';
 
 const FINDERS: Record<Source, (context: Context, inquiry: Inquiry) => Promise<Finding[]>> = {
   mail: findInMail,
@@ -19,14 +33,14 @@ const FINDERS: Record<Source, (context: Context, inquiry: Inquiry) => Promise<Fi
 };
 // This much of the job's time is kept back, so that a source that hangs does not cost the others their second try.
 const SECOND_TRY_MS = 7000;
+const MAX_ORS = 8;
+const LATEST_THREADS = 3;
 const OTHER_NAMES = new Map<string, Source>([
   ...['email', 'emails', 'e-mail', 'outlook'].map((name) => [name, 'mail'] as const),
   ...['event', 'events', 'meetings', 'calendars'].map((name) => [name, 'calendar'] as const),
   ...['chat', 'chats', 'channels'].map((name) => [name, 'teams'] as const),
   ...['file', 'documents', 'sharepoint', 'onedrive'].map((name) => [name, 'files'] as const),
 ]);
-
-export const listed = (terms: Term[]): string => JSON.stringify(terms.map(({ written }) => written).join(' '));
 
 /** The sources that were named, or else all that this caller may use. */
 export function sourcesOf(context: Context, written = 'all'): Source[] {
@@ -45,6 +59,8 @@ export function sourcesOf(context: Context, written = 'all'): Source[] {
 
 /** The words to search for. Of a long question, the longest are taken, since those tell most. */
 export function searchTerms(context: Context, query: string | undefined): Term[] {
+  if ((query?.match(/\bOR\b/g)?.length ?? 0) > MAX_ORS)
+    throw invalidArguments(`query takes OR at most ${MAX_ORS} times.`);
   const terms = termsOf(query ?? '');
   if (query && terms.length === 0) throw invalidArguments('query holds no word to search for.');
   if (terms.length <= MAX_TERMS) return terms;
@@ -70,52 +86,105 @@ async function ask(context: Context, sources: Source[], inquiry: Inquiry): Promi
   return { findings: results.flatMap(({ findings }) => findings), answered: results.map(({ name }) => name), failures };
 }
 
-/** With less than half of the words, a row would be about something else. */
-const withFewerWords = (inquiry: Inquiry): Inquiry => ({ ...inquiry, needed: Math.ceil(inquiry.terms.length / 2) });
+/** With less than half of the words a row would be about something else, unless a person narrows the search too. */
+const fewestWords = ({ terms, party }: Inquiry): number => Math.min(party ? 1 : halfOf(terms), terms.length);
 
-/** Asks the sources that have an index for all the words, and tries again if none of them finds anything. */
-async function askIndexes(context: Context, sources: Source[], inquiry: Inquiry): Promise<Outcome> {
-  const reserve = inquiry.terms.length > 1 ? SECOND_TRY_MS : 0;
-  const first = await ask(
-    { ...context, graph: context.graph.until(context.graph.deadline - reserve) },
-    sources,
-    inquiry,
+/** Asks for all the words, and for fewer if nothing holds them all. */
+async function askForWords(context: Context, sources: Source[], inquiry: Inquiry): Promise<Outcome> {
+  const { terms } = inquiry;
+  const fewer = { ...inquiry, needed: fewestWords(inquiry), isSecondTry: true };
+  const indexed = sources.filter((source) => source !== 'calendar');
+  const reserve = terms.length > 1 ? SECOND_TRY_MS : 0;
+  const first = ask({ ...context, graph: context.graph.until(context.graph.deadline - reserve) }, indexed, inquiry);
+  // Events are compared here, so one reading serves every try, and the second try need not wait for it.
+  const events = ask(
+    context,
+    sources.filter((source) => source === 'calendar'),
+    fewer,
   );
-  if (first.findings.length > 0 || inquiry.terms.length === 0) return first;
-  // A single word cannot become fewer, but it may stand in a card.
-  const again = first.answered.filter((source) => inquiry.terms.length > 1 || source === 'teams');
-  const { findings } = await ask(context, again, { ...withFewerWords(inquiry), isSecondTry: true });
-  return { ...first, findings };
+
+  async function secondTry(): Promise<Finding[]> {
+    const { findings, answered } = await first;
+    if (findings.length > 0 || terms.length === 0) return [];
+    // A single word cannot become fewer, but it may stand in a card.
+    return (
+      await ask(
+        context,
+        answered.filter((source) => terms.length > 1 || source === 'teams'),
+        fewer,
+      )
+    ).findings;
+  }
+  async function farEvents(): Promise<Finding[]> {
+    const found = (await Promise.all([first, events])).flatMap(({ findings }) => findings);
+    const isFound = found.some(({ matched }) => matched.length === terms.length);
+    // Words that lie scattered over a message may still mean an event, if nearer events use some of them.
+    const mayMeanEvent =
+      found.some(({ source }) => source === 'calendar') && !found.some(({ isTogether }) => isTogether);
+    if (isFound && !mayMeanEvent) return [];
+    const far = await findFarEvents(context, fewer);
+    return far.filter(({ thread }) => !found.some((near) => near.thread === thread));
+  }
+  const [outcomes, ...later] = await Promise.all([Promise.all([first, events]), secondTry(), farEvents()]);
+  return {
+    findings: [...outcomes.flatMap(({ findings }) => findings), ...later.flat()],
+    answered: outcomes.flatMap(({ answered }) => answered),
+    failures: outcomes.flatMap(({ failures }) => failures),
+  };
 }
 
-async function findMatches(context: Context, sources: Source[], inquiry: Inquiry): Promise<Finding[]> {
-  const { terms } = inquiry;
-  // Events are compared here, so one reading serves both tries, and the second try need not wait for it.
-  const outcomes = await Promise.all([
-    askIndexes(
+function standIns(heading: BriefHeading, findings: Finding[]): Finding[] {
+  return findings.map((row) => ({
+    ...row,
+    heading,
+    companions: row.companions.filter(({ role }) => role === 'attachment'),
+  }));
+}
+
+/**
+ * What a search gives when no row holds enough words: a person's latest threads, or the best row of each source that
+ * holds a name. `events` are those that hold a name.
+ */
+async function lastResort(outer: Context, sources: Source[], inquiry: Inquiry, events: Finding[]): Promise<Finding[]> {
+  // Only a few rows are shown, so the limits on the others need no note.
+  const context = { ...outer, partial: () => undefined };
+  const indexed = sources.filter((source) => source !== 'calendar');
+  if (inquiry.party) {
+    const { findings } = await ask(
       context,
-      sources.filter((source) => source !== 'calendar'),
-      inquiry,
-    ),
-    ask(
-      context,
-      sources.filter((source) => source === 'calendar'),
-      withFewerWords(inquiry),
-    ),
-  ]);
-  // A failure of every source must not look like an empty result.
-  if (outcomes.every(({ answered }) => answered.length === 0)) throw outcomes.flatMap(({ failures }) => failures)[0];
-  const all = bestFirst(
-    inquiry,
-    outcomes.flatMap(({ findings }) => findings),
-  );
-  const most = all[0]?.matched.length ?? terms.length;
-  const closest = all.filter(({ matched }) => matched.length === most);
-  if (most < terms.length) {
-    const used = [...new Set(closest.map(({ matched }) => listed(matched)))];
-    context.note(`Nothing holds all the words. These rows hold only ${used.join(' or ')}.`);
+      indexed.filter((source) => source !== 'files'),
+      { ...inquiry, needed: 0 },
+    );
+    // The words may stand in an attachment that the index has not read.
+    if (findings.some(({ matched }) => matched.length > 0)) return findings;
+    return standIns(NOT_MATCHES.person, findings.sort((a, b) => b.at - a.at).slice(0, LATEST_THREADS));
   }
-  return closest;
+  const names = inquiry.terms.filter(isNameOrNumber);
+  if (names.length === 0 || fewestWords(inquiry) === 1) return [];
+  const { findings } = await ask(context, indexed, { ...inquiry, asked: names, needed: 1 });
+  const ranked = bestFirst(
+    inquiry,
+    withRarity([...events, ...findings].filter(({ matched }) => matched.some(isNameOrNumber))),
+  );
+  return standIns(
+    NOT_MATCHES.name,
+    SOURCES.flatMap((source) => ranked.find((row) => row.source === source) ?? []),
+  );
+}
+
+/** Keeps the findings that hold the most terms, and says which terms those are if they are not all. */
+function closestOf(context: Context, inquiry: Inquiry, findings: Finding[]): Finding[] {
+  const { terms } = inquiry;
+  const most = bestFirst(inquiry, findings)[0]?.matched.length ?? 0;
+  const isClosest = ({ matched }: Finding): boolean => matched.length === most;
+  if (most === 0 || most === terms.length) return findings.filter(isClosest);
+  const closest = bestFirst(inquiry, withRarity(findings).filter(isClosest));
+  if (closest.some(isStandIn)) return closest;
+  const used = [...new Set(closest.map(({ matched }) => listed(matched)))];
+  const doubt = most < halfOf(terms) ? ', and may be about something else' : '';
+  context.note(`Nothing holds all the words. These rows hold only ${used.join(' or ')}${doubt}.`);
+  if (used.length === 1) return closest;
+  return closest.map((row) => ({ ...row, remarks: joined(' ', row.remarks, `holds ${listed(row.matched)}`) }));
 }
 
 /** With `isResumed`, what arrived after the first page is left out, since it would shift the ranks. */
@@ -125,9 +194,11 @@ export async function find(
   inquiry: Inquiry,
   isResumed = false,
 ): Promise<Finding[]> {
-  const findings = await findMatches(context, sources, inquiry);
-  return varied(
-    inquiry,
-    findings.filter(({ source, at }) => !isResumed || source === 'calendar' || at <= inquiry.now),
-  );
+  const { findings, answered, failures } = await askForWords(context, sources, inquiry);
+  // A failure of every source must not look like an empty result.
+  if (answered.length === 0) throw failures[0];
+  const isEnough = inquiry.terms.length === 0 || findings.some(({ matched }) => matched.length >= fewestWords(inquiry));
+  const all = isEnough ? findings : await lastResort(context, answered, inquiry, findings);
+  const current = all.filter(({ source, at }) => !isResumed || source === 'calendar' || at <= inquiry.now);
+  return varied(inquiry, closestOf(context, inquiry, current));
 }

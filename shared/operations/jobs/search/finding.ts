@@ -3,12 +3,20 @@ import { runInTurns, type Steps } from '../../../lib/content/steps.ts';
 import { DAY_MS } from '../../../lib/content/time.ts';
 import type { Keyset } from '../../../lib/graph/paging.ts';
 import type { ItemIds } from '../../../lib/graph/references.ts';
+import type { Calendar } from '../../calendar/calendars.ts';
 import { folded } from '../../calendar/event-words.ts';
+import type { Discarded } from '../../mail/discarded.ts';
 import type { Party } from './party.ts';
-import { type Term, termsIn } from './terms.ts';
+import type { Term } from './terms.ts';
 
 export const SOURCES = ['mail', 'calendar', 'teams', 'files'] as const;
 export type Source = (typeof SOURCES)[number];
+
+/** The headings of the rows that stand in when nothing matches. */
+export const NOT_MATCHES = {
+  person: 'Not matches: the latest with this person',
+  name: 'Not matches: these hold only a name or number from the query',
+} as const;
 
 /** The headings of a brief on a person, in their order. */
 export const BRIEF_HEADINGS = [
@@ -17,13 +25,17 @@ export const BRIEF_HEADINGS = [
   'Waiting for you',
   'Waiting for them',
   'Recent',
+  NOT_MATCHES.person,
+  NOT_MATCHES.name,
 ] as const;
 export type BriefHeading = (typeof BRIEF_HEADINGS)[number];
 
 /** What each source is asked. Without terms, it is asked for its part of a brief on the party. */
 export interface Inquiry {
   terms: Term[];
-  /** How many of the terms a finding must hold. */
+  /** The terms that an index is asked for, if not all. */
+  asked?: Term[];
+  /** How many of the terms a finding must hold. With none, the party's latest items are read. */
   needed: number;
   /** Set when a first try found nothing. Sources then also look where their index may be blind. */
   isSecondTry?: boolean;
@@ -32,11 +44,21 @@ export interface Inquiry {
   until?: number;
   /** The first page's clock, so that every page ranks alike. */
   now: number;
+  /** What one try has read and the later tries of the same call use again. */
+  known: { discarded?: Promise<Discarded>; calendars?: Calendar[] };
+}
+
+export const halfOf = (terms: Term[]): number => Math.ceil(terms.length / 2);
+
+/** Numbers of terms between `needed` and all, highest first. They reach what a flood of weaker matches would hide. */
+export function stricterCounts({ terms, asked, needed }: Inquiry): number[] {
+  if (asked || needed === 0) return [];
+  return [...new Set([terms.length - 1, halfOf(terms)])].filter((count) => count > needed);
 }
 
 /** A reply or an attachment that is shown with a finding. */
 export interface Companion {
-  role: 'reply' | 'latest' | 'attachment';
+  role: 'earlier' | 'reply' | 'latest' | 'attachment';
   ids?: ItemIds;
   at?: number;
   text: string;
@@ -61,15 +83,35 @@ export interface Finding {
   companions: Companion[];
   matched: Term[];
   relevance: number;
+  /** The title or the own words hold all the terms. */
+  isTogether: boolean;
   heading?: BriefHeading;
   /** How many better findings of its source have the same title. */
   sameTitleAbove?: number;
 }
 
-const WEIGHTS = { title: 3, own: 2, elsewhere: 0.5, together: 1, recency: 1.5, sameTitle: 2.5, sameSource: 0.2 };
+const WEIGHTS = {
+  title: 3,
+  own: 2,
+  elsewhere: 0.5,
+  together: 1,
+  phrase: 1,
+  rarity: 1.5,
+  recency: 1.5,
+  sameTitle: 2.5,
+  sameSource: 0.2,
+};
 // "Able Cranes" is found by "crane", but is less likely to be what was meant.
 const OTHER_FORM_SHARE = 1 / 3;
 const HALF_WEIGHT_DAYS = 30;
+
+/** The share of the terms that follow the one before them, as they do in the query. */
+function phraseShare(terms: Term[], searched: string): number {
+  const follows = terms.slice(1).filter(({ pattern }, index) => {
+    return new RegExp(`${terms[index]?.pattern.source}\\p{L}{0,9} ${pattern.source}`, 'u').test(searched);
+  });
+  return follows.length / Math.max(terms.length - 1, 1);
+}
 
 /** Which terms the visible text holds, and how well: a title counts most, and a quote or a name least. */
 export function judged(
@@ -77,19 +119,32 @@ export function judged(
   title: string,
   own: string,
   elsewhere = '',
-): Pick<Finding, 'matched' | 'relevance'> {
-  const [inTitle = [], inOwn = [], inRest = []] = [title, own, elsewhere].map((text) => termsIn(text, terms));
-  const matched = terms.filter((term) => [inTitle, inOwn, inRest].some((found) => found.includes(term)));
-  function worth(found: Term[], text: string): number {
-    const searched = found.length > 0 ? folded(text) : '';
-    return found.reduce((total, { exact }) => total + (exact.test(searched) ? 1 : OTHER_FORM_SHARE), 0);
+): Pick<Finding, 'matched' | 'relevance' | 'isTogether'> {
+  function weighed(text: string, weight: number): { searched: string; found: Term[]; worth: number } {
+    const searched = terms.length > 0 ? folded(text) : '';
+    const found = terms.filter(({ pattern }) => pattern.test(searched));
+    const count = found.reduce((total, { exact }) => total + (exact.test(searched) ? 1 : OTHER_FORM_SHARE), 0);
+    return { searched, found, worth: count * weight };
   }
-  const sum =
-    worth(inTitle, title) * WEIGHTS.title +
-    worth(inOwn, own) * WEIGHTS.own +
-    worth(inRest, elsewhere) * WEIGHTS.elsewhere;
-  const isTogether = Math.max(inTitle.length, inOwn.length) === terms.length;
-  return { matched, relevance: sum / Math.max(terms.length, 1) + (isTogether ? WEIGHTS.together : 0) };
+  const main = [weighed(title, WEIGHTS.title), weighed(own, WEIGHTS.own)];
+  const parts = [...main, weighed(elsewhere, WEIGHTS.elsewhere)];
+  const matched = terms.filter((term) => parts.some(({ found }) => found.includes(term)));
+  const isTogether = main.some(({ found }) => found.length === terms.length);
+  const phrase = Math.max(...main.map(({ found, searched }) => (found.length > 1 ? phraseShare(terms, searched) : 0)));
+  const average = parts.reduce((sum, { worth }) => sum + worth, 0) / Math.max(terms.length, 1);
+  return { matched, isTogether, relevance: average + (isTogether ? WEIGHTS.together : 0) + phrase * WEIGHTS.phrase };
+}
+
+/** Marks up the findings that hold a term which few others hold, overall or in their own source. */
+export function withRarity(findings: Finding[]): Finding[] {
+  const keysOf = ({ matched, source }: Finding): string[] =>
+    matched.flatMap(({ written }) => [written, `${source}:${written}`]);
+  const holders = new Map<string, number>();
+  for (const key of findings.flatMap(keysOf)) holders.set(key, (holders.get(key) ?? 0) + 1);
+  return findings.map((finding) => {
+    const rarity = keysOf(finding).reduce((sum, key) => sum + 1 / (holders.get(key) ?? 1), 0);
+    return { ...finding, relevance: finding.relevance + (WEIGHTS.rarity * rarity) / finding.matched.length };
+  });
 }
 
 /** Judging many long texts takes a while, so other members' calls run in between. */
@@ -104,6 +159,9 @@ export function findingsInTurns<Item>(items: Item[], findingOf: (item: Item) => 
   }
   return runInTurns(steps());
 }
+
+export const isStandIn = ({ heading }: Finding): boolean =>
+  heading === NOT_MATCHES.person || heading === NOT_MATCHES.name;
 
 export const isInPeriod = ({ since, until }: Inquiry, at: number): boolean =>
   at >= (since ?? at) && at < (until ?? at + 1);

@@ -10,32 +10,28 @@ import { splitJoinBlock, withoutJoinBlock } from '../../calendar/join-block.ts';
 import { spanIn, whenText } from '../../calendar/when.ts';
 import { LONGEST_WINDOW_DAYS, type Window, windowOf } from '../../calendar/window.ts';
 import { failedOnBodies } from '../../mail/bodies.ts';
-import { type Finding, findingsInTurns, type Inquiry, judged } from './finding.ts';
+import { type Finding, findingsInTurns, halfOf, type Inquiry, judged } from './finding.ts';
 import { involves } from './party.ts';
 import { passageOf } from './passages.ts';
-import { termsIn } from './terms.ts';
+import { isNameOrNumber, type Term, termsIn } from './terms.ts';
 
-const USUAL_DAYS = { back: 90, ahead: 60 };
+export const USUAL_DAYS = { back: 90, ahead: 60 };
 const MAX_AGENDA_LENGTH = 10_000;
 const MAX_SOURCE_LENGTH = 100_000;
 // Reading a calendar stops after about 250 kept events, so near misses must leave room for the events with all the words.
 const MAX_NEAR_MISSES = 100;
+const MAX_REMOTE = 40;
 
 /** Graph cannot search a calendar, so the events of a period are read and filtered here. */
-function windowFor({ since, until, now }: Inquiry, zone: string): Window {
+export function windowFor({ since, until, now }: Inquiry, zone: string): Window {
   const end = until ?? Math.max(now, since ?? now) + USUAL_DAYS.ahead * DAY_MS;
   const start = since ?? Math.min(now, end) - USUAL_DAYS.back * DAY_MS;
   return windowOf({ start: Math.max(start, end - LONGEST_WINDOW_DAYS * DAY_MS), end }, zone);
 }
 
-/** Says which period was searched, unless that is the one that the caller gave. */
-function noteCoverage({ note }: Context, { since, until }: Inquiry, window: Window): void {
-  if (since === undefined && until === undefined) {
-    note(`Events cover ${USUAL_DAYS.back} days back and ${USUAL_DAYS.ahead} ahead.`);
-  } else if (window.start !== since || window.end !== until) {
-    note(`Events cover ${window.firstDay} to ${window.lastDay}.`);
-  }
-}
+/** An event is kept for a name alone too, in case nothing better is found. */
+export const holdsEnough = ({ needed }: Inquiry, matched: Term[]): boolean =>
+  matched.length >= needed || matched.some(isNameOrNumber);
 
 /** A rough text of the body, hidden parts included. It only tells which bodies are worth converting. */
 function roughText(event: CalendarEvent): string {
@@ -67,7 +63,7 @@ function matchOf(
   return judged(terms, event.subject ?? '', described, people);
 }
 
-function findingOf(context: Context, inquiry: Inquiry, event: CalendarEvent, agenda = ''): Finding {
+export function eventFinding(context: Context, inquiry: Inquiry, event: CalendarEvent, agenda = ''): Finding {
   const { terms } = inquiry;
   const title = subjectText(event);
   return {
@@ -106,43 +102,48 @@ function onePerSeries(findings: Finding[], now: number): Finding[] {
 
 /** Tells which events may match, before their bodies are converted. */
 function eventFilter(context: Context, inquiry: Inquiry): (event: CalendarEvent) => boolean {
-  const { party, needed, terms } = inquiry;
-  let nearMisses = 0;
+  const { party, terms } = inquiry;
+  const counts = { nearMisses: 0, remote: 0 };
   return (event) => {
     if (!involves(party, [event.organizer, ...(event.attendees ?? [])])) return false;
     if (terms.length === 0) return !event.isCancelled && event.responseStatus?.response !== 'declined';
-    const held = matchOf(context, inquiry, event, roughText(event)).matched.length;
-    return held === terms.length || (held >= needed && ++nearMisses <= MAX_NEAR_MISSES);
+    const { matched } = matchOf(context, inquiry, event, roughText(event));
+    if (matched.length === terms.length) return true;
+    if (matched.length >= halfOf(terms)) return ++counts.nearMisses <= MAX_NEAR_MISSES;
+    return holdsEnough(inquiry, matched) && ++counts.remote <= MAX_REMOTE;
   };
 }
 
 export async function findInCalendar(context: Context, inquiry: Inquiry): Promise<Finding[]> {
-  const { needed, terms, now } = inquiry;
+  const { terms, now } = inquiry;
   const isBrief = terms.length === 0;
   const window = windowFor(inquiry, context.timeZone);
-  noteCoverage(context, inquiry, window);
+  if (window.start > (inquiry.since ?? window.start))
+    context.note(`Events cover ${window.firstDay} to ${window.lastDay}.`);
   // The remark on other people's calendars names an argument that this job does not have.
   const read = (fields: string): ReturnType<typeof readFromEveryCalendar> =>
     readFromEveryCalendar(
       { ...context, note: () => undefined },
       { window, size: 1, keep: eventFilter(context, inquiry), fields },
     );
-  const { seen, seenAll } = await (isBrief
+  const { seen, seenAll, furtherRead } = await (isBrief
     ? read(EVENT_FIELDS)
     : read(`${EVENT_FIELDS},body`).catch((error: unknown) => {
         if (!failedOnBodies(error)) throw error;
         context.partial("The events' bodies were too large to search.");
         return read(EVENT_FIELDS);
       }));
+  inquiry.known.calendars = furtherRead;
   if (!seenAll) context.partial('The later events of that period were not read. Give a later since.');
   const agendas = await agendasOf(context, inquiry, seen);
   const judgedEvents = await findingsInTurns(seen, (event) =>
-    findingOf(context, inquiry, event, agendas.get(event.body?.content ?? '')),
+    eventFinding(context, inquiry, event, agendas.get(event.body?.content ?? '')),
   );
-  const findings = judgedEvents.filter(({ matched }) => matched.length >= needed);
+  const findings = judgedEvents.filter(({ matched }) => holdsEnough(inquiry, matched));
   if (!isBrief) return onePerSeries(findings, now);
   const last = findings.findLast(({ at }) => at < now);
   const next = findings.find(({ at }) => at >= now);
+  if (!last || !next) context.note(`Meetings were looked for from ${window.firstDay} to ${window.lastDay}.`);
   return [
     ...(last ? [{ ...last, heading: 'Last meeting' as const }] : []),
     ...(next ? [{ ...next, heading: 'Next meeting' as const }] : []),

@@ -25,7 +25,9 @@ function isFileOf(party: Party, { lastModifiedBy, createdBy, webUrl = '' }: Driv
   // A OneDrive's address holds its owner's sign-in name, with underscores for the dots and the @.
   const oneDrive = 'address' in party && `-my.sharepoint.com/personal/${party.address.replace(/[.@]/g, '_')}/`;
   if (oneDrive && webUrl.toLowerCase().includes(oneDrive)) return true;
-  return [lastModifiedBy, createdBy].some((who) => isParty(party, who?.user?.email));
+  return [lastModifiedBy, createdBy].some((who) =>
+    isParty(party, { name: who?.user?.displayName, address: who?.user?.email }),
+  );
 }
 
 /** Microsoft's snippet can be hidden text, so the words around a match come from the file itself. */
@@ -36,15 +38,15 @@ async function visibleText(context: Context, item: DriveItem): Promise<string | 
 }
 
 export async function findInFiles(context: Context, inquiry: Inquiry): Promise<Finding[]> {
-  const { terms, needed, party, since, until } = inquiry;
+  const { terms, asked = terms, needed, party, since, until } = inquiry;
   if (terms.length === 0) return [];
   const day = (instant: number): string => utcTimestamp(instant).slice(0, 10);
   const clauses = [
-    ...atLeast(needed, terms),
+    ...atLeast(needed, asked),
     ...(since === undefined ? [] : [`LastModifiedTime>=${day(since - DAY_MS)}`]),
     ...(until === undefined ? [] : [`LastModifiedTime<=${day(until + DAY_MS)}`]),
   ];
-  const { items, complete } = await searchFiles(context, { clauses, words: terms.map(({ written }) => written) });
+  const { items, complete } = await searchFiles(context, { clauses, words: asked.map(({ written }) => written) });
   if (!complete)
     context.partial('Only the files that Microsoft ranks highest were looked at. Give more words for others.');
   const wanted = items.filter((item) => isInPeriod(inquiry, modifiedAt(item)) && (!party || isFileOf(party, item)));

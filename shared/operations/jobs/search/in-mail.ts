@@ -5,6 +5,7 @@ import { joined, oneLine } from '../../../mcp/kit/text.ts';
 import { isPersonalAccount } from '../../../services/identity/login-host.ts';
 import { addressText } from '../../common/addresses.ts';
 import { correspondent, receivedAt } from '../../mail/message.ts';
+import { wrapperAmong } from '../../mail/protected-mail.ts';
 import { stableIds } from '../../mail/stable-ids.ts';
 import { openThreads } from '../../mail/unanswered.ts';
 import { ownAddresses } from '../../people/own-addresses.ts';
@@ -20,7 +21,7 @@ import {
 } from './finding.ts';
 import { attachmentsOf, type FoundAttachment } from './mail-attachments.ts';
 import { type MailHit, readMailHits } from './mail-hits.ts';
-import { repliesTo } from './mail-replies.ts';
+import { earlierMatches, repliesTo } from './mail-replies.ts';
 import { involves } from './party.ts';
 import { documentPassage, passageOf } from './passages.ts';
 import { type Term, termsIn } from './terms.ts';
@@ -42,11 +43,14 @@ function attachmentRows(hit: MailHit, attachments: FoundAttachment[], terms: Ter
 }
 
 function findingOf(context: Context, inquiry: Inquiry, hit: MailHit, attachments: FoundAttachment[] = []): Finding {
+  // A signed mail's words lie in the attachment that wraps it.
+  const wrapped = !hit.text && wrapperAmong(attachments)?.text;
+  if (wrapped) return findingOf(context, inquiry, { ...hit, text: wrapped, unsigned: wrapped, own: wrapped });
   const { terms, needed } = inquiry;
   const title = [hit.subject ?? '', ...attachments.map(({ name }) => name)].join('\n');
   const sender = addressText(hit.from?.emailAddress);
   const contents = attachments.flatMap(({ text }) => text ?? []);
-  const match = judged(terms, title, [hit.own, ...contents].join('\n'), `${hit.text}\n${hit.headers}\n${sender}`);
+  const match = judged(terms, title, [hit.own, ...contents].join('\n'), `${hit.unsigned}\n${hit.headers}\n${sender}`);
   // Exchange also searches inside attachments. If it was asked for all the words, one that is nowhere in the body, even
   // hidden, must be in an attachment that was not read.
   const mayBeInside =
@@ -54,7 +58,7 @@ function findingOf(context: Context, inquiry: Inquiry, hit: MailHit, attachments
   const inside = mayBeInside ? terms.filter((term) => ![...match.matched, ...hit.inSource].includes(term)) : [];
   const isOnlyQuoted =
     termsIn(hit.own, terms).length === 0 &&
-    termsIn(`${title} ${sender} ${hit.text}`, terms).length > termsIn(`${title} ${sender}`, terms).length;
+    termsIn(`${title} ${sender} ${hit.unsigned}`, terms).length > termsIn(`${title} ${sender}`, terms).length;
   return {
     source: 'mail',
     thread: conversationOf(hit),
@@ -69,10 +73,11 @@ function findingOf(context: Context, inquiry: Inquiry, hit: MailHit, attachments
     ),
     who: correspondent(context, hit),
     title: hit.subject || '(no subject)',
-    passage: passageOf(isOnlyQuoted ? hit.text : hit.own, terms, title),
+    passage: passageOf(isOnlyQuoted ? hit.unsigned : hit.own, terms, title),
     companions: attachmentRows(hit, attachments, terms),
     matched: terms.filter((term) => [...match.matched, ...inside].includes(term)),
     relevance: match.relevance,
+    isTogether: match.isTogether,
   };
 }
 
@@ -123,7 +128,10 @@ export async function findInMail(context: Context, inquiry: Inquiry): Promise<Fi
       ids: withStableId(finding.ids),
       companions: [
         ...finding.companions.map((one) => ({ ...one, ids: one.ids && withStableId(one.ids) })),
-        ...repliesTo(context, hitOf(finding), hits),
+        ...(finding.matched.length < inquiry.terms.length
+          ? earlierMatches(context, inquiry.terms, hitOf(finding), hits)
+          : []),
+        ...repliesTo(context, inquiry.terms, hitOf(finding), hits),
       ],
     }),
   );

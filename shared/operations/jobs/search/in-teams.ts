@@ -8,16 +8,18 @@ import { createdAt, isOwn, isWritten, mentionsUser, readableText, senderName } f
 import { messageIds, type Place, threadIdOf } from '../../teams/place.ts';
 import { namePlaces } from '../../teams/place-names.ts';
 import { AFTERMATH_MS, type HitInContext, readHitsInContext } from '../../teams/read-hits.ts';
-import { findHits, type Hit } from '../../teams/search.ts';
+import { findHits, type Hit, type Hits } from '../../teams/search.ts';
 import { appPosts } from './app-posts.ts';
-import { bestOfThreads, type Companion, type Finding, type Inquiry, judged } from './finding.ts';
-import { isParty, partyText } from './party.ts';
-import { passageOf, settling } from './passages.ts';
-import { atLeast } from './terms.ts';
+import { bestOfThreads, type Companion, type Finding, type Inquiry, judged, stricterCounts } from './finding.ts';
+import { isParty, partyClause } from './party.ts';
+import { bearingOn, passageOf, settling } from './passages.ts';
+import { atLeast, type Term, termsIn } from './terms.ts';
 
 const PLACES_READ = 8;
 const HITS_READ = 25;
 const CHAT_MESSAGES_AFTER = 6;
+// A thread with more messages than this is a running log, whose replies seldom answer each other.
+const LONG_THREAD = 12;
 const ROUTINE = 1;
 
 /** Teams allows few requests a second, so only the newest hits, in a few places, are read. */
@@ -35,13 +37,16 @@ function withinReach(context: Context, hits: Hit[], complete: boolean): Hit[] {
 }
 
 /** A thread is settled by its last replies, and a chat message by the messages that come right after it. */
-function settlingReplies(context: Context, { place, message, around = [] }: HitInContext): Companion[] {
+function settlingReplies(context: Context, terms: Term[], { place, message, around = [] }: HitInContext): Companion[] {
+  const isInPassing = Boolean(message.replyToId) && termsIn(around[0]?.subject, terms).length < terms.length;
+  const isLikeChat = 'chatId' in place || (isInPassing && around.length > LONG_THREAD);
   let later = around.filter((each) => isWritten(each) && createdAt(each) > createdAt(message));
-  if ('chatId' in place) {
+  if (isLikeChat) {
     later = later.filter((each) => createdAt(each) - createdAt(message) <= AFTERMATH_MS).slice(0, CHAT_MESSAGES_AFTER);
   }
-  const replies = later.map((each) => ({ reply: each, text: readableText(context, each) }));
-  const [likeliest, ...others] = 'chatId' in place ? replies : replies.toReversed();
+  const all = later.map((each) => ({ reply: each, text: readableText(context, each) }));
+  const replies = isInPassing ? bearingOn(all, terms) : all;
+  const [likeliest, ...others] = isLikeChat ? replies : replies.toReversed();
   return (likeliest ? settling(replies, likeliest, others) : []).map(({ reply, text }) => ({
     role: 'reply',
     at: createdAt(reply),
@@ -91,19 +96,31 @@ function openRequest(context: Context, inquiry: Inquiry, { place, message, aroun
   return [{ ...findingOf(context, inquiry, place, asking, around), heading, passage, relevance: request.strength }];
 }
 
+/** When there are too many hits to read, those that hold more of the terms are taken instead, if there are any. */
+async function likeliestHits({ graph }: Context, inquiry: Inquiry): Promise<Hits> {
+  const { party, terms, asked = terms, since, until } = inquiry;
+  function holding(needed: number): Promise<Hits> {
+    const clauses = [...atLeast(needed, asked), ...(party ? [partyClause('from', party)] : [])];
+    return findHits(graph, { terms: clauses, period: { since, until }, maxPages: 1 });
+  }
+  const [all, stricter] = await Promise.all([
+    holding(inquiry.needed),
+    Promise.all(stricterCounts(inquiry).map(holding)),
+  ]);
+  const fits = all.complete && all.hits.length <= PLACES_READ;
+  return fits ? all : (stricter.find(({ hits }) => hits.length > 0) ?? all);
+}
+
 export async function findInTeams(context: Context, inquiry: Inquiry): Promise<Finding[]> {
-  const { party, terms, needed, since, until, isSecondTry } = inquiry;
-  const clauses = [...atLeast(needed, terms), ...(party ? [`from:"${partyText(party)}"`] : [])];
+  const { party, terms, needed, isSecondTry } = inquiry;
   const isRepeat = isSecondTry && needed === terms.length;
   const [{ hits, complete }, byApps] = await Promise.all([
-    isRepeat
-      ? { hits: [], complete: true }
-      : findHits(context.graph, { terms: clauses, period: { since, until }, maxPages: 1 }),
+    isRepeat ? { hits: [], complete: true } : likeliestHits(context, inquiry),
     isSecondTry && !party ? appPosts(context, inquiry) : [],
   ]);
   const matches = withinReach(
     context,
-    hits.filter(({ from }) => !party || isParty(party, from.address)),
+    hits.filter(({ from }) => !party || isParty(party, from)),
     complete,
   );
   const [read, nameOf] = await Promise.all([
@@ -117,7 +134,7 @@ export async function findInTeams(context: Context, inquiry: Inquiry): Promise<F
     const finding = findingOf(context, inquiry, hit.place, hit.message, hit.around);
     const found: Finding[] =
       terms.length > 0
-        ? [{ ...finding, companions: settlingReplies(context, hit) }]
+        ? [{ ...finding, companions: settlingReplies(context, terms, hit) }]
         : [{ ...finding, heading: 'Recent' }, ...openRequest(context, inquiry, hit)];
     return found.map((each) => ({ ...each, title: joined(': ', nameOf(hit.place), each.title) }));
   });

@@ -18,6 +18,7 @@ export interface FoundAttachment extends Attachment {
 
 // Outlook serves four requests at once. These lists share them with the calendar and the translation of ids.
 const MAILS_LISTED = { allWords: 5, fewerWords: 3 };
+const LATEST_MAILS = 5;
 const MAILS_OPENED = 2;
 const FILES_READ_PER_MAIL = 3;
 const MAX_REPLY_BYTES = 2_000_000;
@@ -66,11 +67,12 @@ export async function attachmentsOf(
   { terms, needed }: Inquiry,
   ranked: MailHit[],
 ): Promise<Map<MailHit, FoundAttachment[]>> {
-  if (terms.length === 0) return new Map();
-  const holders = ranked.filter(({ hasAttachments }) => hasAttachments);
+  // Of a person's latest mails, a brief opens only those without text, which may be signed.
+  const shown = needed > 0 ? ranked : ranked.slice(0, LATEST_MAILS).filter(({ text }) => !text || terms.length > 0);
+  const holders = shown.filter(({ hasAttachments }) => hasAttachments);
   // Exchange found these mails although their text lacks words, so they owe the match to an attachment.
   const unexplained = holders.filter((hit) => terms.length - missingFrom(hit, terms).length < needed);
-  const best = ranked.slice(0, MAILS_OPENED).filter(({ hasAttachments }) => hasAttachments);
+  const best = (needed > 0 ? shown : holders).slice(0, MAILS_OPENED).filter(({ hasAttachments }) => hasAttachments);
   const limit = needed === terms.length ? MAILS_LISTED.allWords : MAILS_LISTED.fewerWords;
   const listed = [...new Set([...best, ...unexplained, ...holders])].slice(0, limit);
   const skipped = unexplained.filter((hit) => !listed.includes(hit));

@@ -5,7 +5,10 @@ import { correspondent, receivedAt } from '../../mail/message.ts';
 import { conversationOf } from '../mail-threads.ts';
 import type { Companion } from './finding.ts';
 import type { MailHit } from './mail-hits.ts';
-import { passageOf, settling } from './passages.ts';
+import { bearingOn, passageOf, settling } from './passages.ts';
+import { type Term, termsIn } from './terms.ts';
+
+const EARLIER_SHOWN = 3;
 
 /** The lines that a reply wrote into its quote of the mail, each after the line that it answers. */
 function inlineAnswers(mail: MailHit, reply: MailHit): string[] {
@@ -20,18 +23,38 @@ function inlineAnswers(mail: MailHit, reply: MailHit): string[] {
   });
 }
 
-/** `hits` holds all the mails that were found, newest first. A reply that quotes the mail is among them. */
-export function repliesTo(context: Context, mail: MailHit, hits: MailHit[]): Companion[] {
-  const replies = hits
-    .filter((hit) => conversationOf(hit) === conversationOf(mail) && !hit.isDraft && receivedAt(hit) > receivedAt(mail))
-    .map((hit) => ({ hit, text: hit.own }))
-    .reverse();
+/** The other mails of a mail's thread, oldest first. `hits` holds all that were found, newest first. */
+function threadOf(mail: MailHit, hits: MailHit[]): MailHit[] {
+  return hits.filter((hit) => conversationOf(hit) === conversationOf(mail) && !hit.isDraft).reverse();
+}
+
+/** With only a part of the words, the latest mail that holds them is no likelier to be the answer than earlier ones. */
+export function earlierMatches(context: Context, terms: Term[], mail: MailHit, hits: MailHit[]): Companion[] {
+  const telling = termsIn(mail.own, terms).filter((term) => termsIn(mail.subject, [term]).length === 0);
+  if (telling.length === 0) return [];
+  return threadOf(mail, hits)
+    .filter((hit) => receivedAt(hit) < receivedAt(mail) && termsIn(hit.own, telling).length === telling.length)
+    .slice(-EARLIER_SHOWN)
+    .map((hit) => ({
+      role: 'earlier',
+      at: receivedAt(hit),
+      text: `${correspondent(context, hit)}: ${passageOf(hit.own, telling)}`,
+    }));
+}
+
+/** A reply that quotes the mail is among the `hits`, since it holds the same words. */
+export function repliesTo(context: Context, terms: Term[], mail: MailHit, hits: MailHit[]): Companion[] {
+  const later = threadOf(mail, hits)
+    .filter((hit) => receivedAt(hit) > receivedAt(mail))
+    .map((hit) => ({ hit, text: hit.own }));
+  const isInPassing = terms.length > 0 && mail.headers !== '' && termsIn(mail.subject, terms).length === 0;
+  const replies = isInPassing ? bearingOn(later, terms) : later;
   const [next, latest] = [replies[0], replies.at(-1)];
   if (!next || !latest) return [];
   return settling(replies, latest, [next]).map(({ hit, text }) => {
     const answers = hit === next.hit ? inlineAnswers(mail, hit) : [];
     return {
-      role: hit === latest.hit ? 'latest' : 'reply',
+      role: hit === later.at(-1)?.hit ? 'latest' : 'reply',
       at: receivedAt(hit),
       text: `${correspondent(context, hit)}: ${[passageOf(text, []), ...answers].join(' ')}`,
     };

@@ -41,6 +41,17 @@ export function documentPassage(text: string, terms: Term[], name: string): stri
 }
 
 /**
+ * For a match in passing, in a thread on another subject: the replies that still bear on it. Those are the next one, a
+ * decision soon after, and any that holds a term.
+ */
+export function bearingOn<Reply extends { text: string }>(replies: Reply[], terms: Term[]): Reply[] {
+  return replies.filter(
+    ({ text }, index) =>
+      index === 0 || (index < REPLIES_SHOWN && SETTLES.test(text)) || termsIn(text, terms).length > 0,
+  );
+}
+
+/**
  * Chooses the replies that settle a message, from its `replies`, oldest first. `certain` is always shown. Those that
  * state a decision come next, the latest first, and then the `others` as far as there is room.
  */

@@ -14,17 +14,18 @@ export interface Term {
 
 export const MAX_TERMS = 6;
 
-// These words make a sentence a question, or say what kind of thing is wanted. The thing itself seldom holds them.
-const FILLER = new Set(
-  [
-    'a about all am an and any anyone anything are as at be been by can could did do does for from get give got had has have he her his how i if in is it its me my of on or our out please regarding she should show so some someone that the their them there they this to up us was we were what whats when where which who whom whose why will with would you your',
-    'agree agreed ask asked decide decided decision discuss discussed find happen happened know latest look mention mentioned much need said say says search sent status tell told write wrote',
-    'according after again allowed also already anybody before but came come currently else ever exactly go going into just many now per really still than then these those too very want wants went yet',
-    'chat chats document documents email emails file files mail mails meeting meetings message messages thread threads',
-    'das dem den der die ein eine haben ist mit und uber von wir zu zum zur af det hvad om og til vi de des du et la le les nous quel quelle que sur el los para sobre',
-  ]
-    .join(' ')
-    .split(' '),
+const wordSet = (...lines: string[]): Set<string> => new Set(lines.join(' ').split(' '));
+// These words make a sentence a question.
+const GRAMMAR = wordSet(
+  'a about all am an and any anyone anything are as at be been by can could did do does for from get give got had has have he her his how i if in is it its me my of on or our out please regarding she should show so some someone that the their them there they this to up us was we were what whats when where which who whom whose why will with would you your',
+  'according after again allowed also already anybody before but came come currently else ever exactly go going into just many now per really still than then these those too very want wants went yet',
+  'find know look much need say says said search tell',
+  'das dem den der die ein eine haben ist mit und uber von wir zu zum zur af det hvad om og til vi de des du et la le les nous quel quelle que sur el los para sobre',
+);
+// These words say what kind of thing is wanted. The thing itself seldom holds them.
+const GENERAL = wordSet(
+  'agree agreed ask asked decide decided decision discuss discussed happen happened latest mention mentioned sent status told write wrote',
+  'chat chats document documents email emails file files mail mails meeting meetings message messages thread threads',
 );
 const UNSPACED_SCRIPT = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
 const LETTERS = /[\p{L}\p{M}\p{N}]+/gu;
@@ -60,7 +61,20 @@ function termOf(written: string, isPhrase: boolean): Term {
   };
 }
 
-/** The quoted phrases and the telling words. A query of nothing but filler is taken as it stands. */
+function eitherOf(a: Term, b: Term): Term {
+  const either = (key: 'pattern' | 'exact'): RegExp => new RegExp(`(?:${a[key].source}|${b[key].source})`, 'u');
+  return {
+    written: `${a.written} OR ${b.written}`,
+    kql: [...new Set([...a.kql, ...b.kql])],
+    pattern: either('pattern'),
+    exact: either('exact'),
+  };
+}
+
+/**
+ * The quoted phrases and the telling words. Those that OR joins make one term. A query of nothing but filler is taken
+ * as it stands.
+ */
 export function termsOf(query: string): Term[] {
   const pieces = (query.replace(/[“”„]/g, '"').match(/"[^"]+"|[^\s",;?!()]+/g) ?? []).flatMap((piece) => {
     const bare = piece.replace(/^(?:subject|body|from|to|attachment):|['’]s$/gi, '');
@@ -69,12 +83,29 @@ export function termsOf(query: string): Term[] {
   });
   // Capitals mark an abbreviation such as IT or US.
   const isAbbreviation = (word: string): boolean => /^[A-Z]{2}$/.test(word) && word !== 'OR' && /[a-z]/.test(query);
-  const telling = pieces.filter(
-    ({ written, isPhrase }) => isPhrase || isAbbreviation(written) || !FILLER.has(folded(written)),
-  );
-  const terms = (telling.length > 0 ? telling : pieces).map(({ written, isPhrase }) => termOf(written, isPhrase));
+  const isFiller = (word: string): boolean => GRAMMAR.has(folded(word)) || GENERAL.has(folded(word));
+  const telling = pieces.filter(({ written, isPhrase }) => isPhrase || isAbbreviation(written) || !isFiller(written));
+  const used = telling.length > 0 ? telling : pieces;
+  const terms: Term[] = [];
+  for (const [index, piece] of used.entries()) {
+    const [beforeOr, or] = [2, 1].map((back) => pieces[pieces.indexOf(piece) - back]);
+    const other = or?.written === 'OR' && beforeOr === used[index - 1] ? terms.pop() : undefined;
+    const term = termOf(piece.written, piece.isPhrase);
+    terms.push(other ? eitherOf(other, term) : term);
+  }
   return [...new Map(terms.map((term) => [term.kql.join().toLowerCase(), term])).values()];
 }
+
+/** The words of a query that were dropped although a reader would expect them to count. */
+export function generalWords(query: string, terms: Term[]): string[] {
+  const general = (query.match(LETTERS) ?? []).filter((word) => GENERAL.has(folded(word)));
+  return [...new Set(general)].filter((word) => !terms.some(({ written }) => written.includes(word)));
+}
+
+/** A name or a number tells something by itself, which a word such as "booking" does not. */
+export const isNameOrNumber = ({ written }: Term): boolean => /^\p{Lu}|\d{3}/u.test(written);
+
+export const listed = (terms: Term[]): string => JSON.stringify(terms.map(({ written }) => written).join(' '));
 
 function subsets<Item>(items: Item[], size: number): Item[][] {
   if (size === 0) return [[]];

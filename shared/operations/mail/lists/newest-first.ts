@@ -105,7 +105,5 @@ async function readFiltered(context: Context, query: MessageQuery): Promise<Mess
 
 /** A page of messages, newest first whatever the filter. */
 export function readNewestFirst(context: Context, query: MessageQuery): Promise<MessagePage> {
-  return readWithInternalNames(context, query.conditions, (conditions) =>
-    readFiltered(context, { ...query, conditions }),
-  );
+  return readWithInternalNames(context, query, (changed) => readFiltered(context, changed));
 }

@@ -8,6 +8,8 @@ import { type Message, rowOptions } from '../message.ts';
 import { keeper, type MessagePage, type MessageQuery, withMatches } from './newest-first.ts';
 
 const ROWS_PER_SCAN = 250;
+// A page with bodies is not read past its end, so a smaller one would seldom know its total.
+const FEWEST_ROWS_WITH_BODIES = 10;
 
 /** A page of search results. Without words, the conditions' own terms are the search. */
 export async function readSearch(
@@ -41,9 +43,13 @@ export async function readSearch(
     });
   }
 
-  const page = await read(context.output.untouched).catch((error: unknown) => {
-    if (!context.output.untouched || !failedOnBodies(error)) throw error;
-    context.note('The bodies are too large for one list, so they are left out. get_message reads one.');
+  const { untouched, asText } = context.output;
+  // One sender's mails with these words are few, so reading their bodies at once saves a round trip.
+  const isNarrow = Boolean(words) && !countsOnly && conditions.length === 1 && conditions.some(({ sender }) => sender);
+  const withBodies = untouched || (asText && isNarrow && size >= FEWEST_ROWS_WITH_BODIES);
+  const page = await read(withBodies).catch((error: unknown) => {
+    if (!withBodies || !failedOnBodies(error)) throw error;
+    if (untouched) context.note('The bodies are too large for one list, so they are left out. get_message reads one.');
     return read(false);
   });
   // A page that is not full can look like the end of the results.

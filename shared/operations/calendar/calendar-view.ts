@@ -15,6 +15,8 @@ import type { Window } from './window.ts';
 export interface EventQuery {
   window: Window;
   size: number;
+  /** How many events a scan may keep, if more than `size`. Its requests do not grow with that. */
+  limit?: number;
   calendarId?: string;
   /** What to select, if not `EVENT_FIELDS`. */
   fields?: string;
@@ -61,7 +63,7 @@ function restOf(window: Window, { from = window.start }: Bookmark, zone: string)
 /** Reads one calendar from the bookmark on, with each series expanded into its occurrences. */
 export async function scanCalendar(context: Context, query: EventQuery): Promise<Scan> {
   const { timeZone, resume } = context;
-  const { size, calendarId, fields = EVENT_FIELDS, keep } = query;
+  const { size, limit = size, calendarId, fields = EVENT_FIELDS, keep } = query;
   const bookmark = bookmarkOf(context, query.window);
   const window = restOf(query.window, bookmark, timeZone);
   const reach = reachOf(window);
@@ -80,7 +82,7 @@ export async function scanCalendar(context: Context, query: EventQuery): Promise
         ),
         ...eventQuery(context, fields),
       }),
-    size: size + LOOKAHEAD,
+    size: limit + LOOKAHEAD,
     fill: true,
     rememberedRows: 4,
     keep(event) {
@@ -91,7 +93,7 @@ export async function scanCalendar(context: Context, query: EventQuery): Promise
       return false;
     },
   });
-  const last = page.rows[size + LOOKAHEAD - 1] ?? lastScanned;
+  const last = page.rows[limit + LOOKAHEAD - 1] ?? lastScanned;
   const reached = last ? Math.min(instantAt(last.start), spanIn(last, timeZone).start) : window.start;
   return {
     passed,

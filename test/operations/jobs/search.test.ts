@@ -191,6 +191,26 @@ describe('search', () => {
       expect(await titles({ query: 'hoist check' })).toEqual(['Hoist check']);
     });
 
+    it('finds an event with some of the words behind daily series that hold as many', async () => {
+      const range = { type: 'noEnd', startDate: new Date(daysAgo(85)).toISOString().slice(0, 10) };
+      const recurrence = { pattern: { type: 'daily', interval: 1 }, range };
+      box().addEvent({ subject: 'Team stand-up', start: daysAgo(85), recurrence });
+      box().addEvent({ subject: 'Offsite', start: daysAgo(-30) });
+      expect((await titles({ query: 'team offsite' })).sort()).toEqual(['Offsite', 'Team stand-up']);
+    });
+
+    it("lets no hidden words in other events' agendas crowd out an event", async () => {
+      const html = '<p>Hello.</p><p style="display:none">hoist</p>';
+      for (let n = 0; n < 300; n++) box().addEvent({ subject: 'Check', start: daysAgo(80 - n / 4), html });
+      box().addEvent({ subject: 'Hoist check', start: daysAgo(-30) });
+      expect(await titles({ query: 'hoist' })).toEqual(['Hoist check']);
+    });
+
+    it('says so when a word may stand in the part of an agenda that was not read', async () => {
+      box().addEvent({ subject: 'Check', start: Date.now(), html: `${'<p>Another item.</p>'.repeat(3000)}hoist` });
+      expect(await search({ query: 'hoist' })).toContain('Only the start of a long agenda');
+    });
+
     it('searches events without their bodies when those fail, and says so', async () => {
       box().addEvent({ subject: 'Hoist check', start: Date.now() });
       sandbox.graph.inject({ match: /calendarView.*body/, status: 504, times: 9 });

@@ -6,7 +6,7 @@ import { gather } from '../../../mcp/kit/gather.ts';
 import type { Context } from '../../../mcp/kit/operation.ts';
 import { type Calendar, calendarPath } from '../../calendar/calendars.ts';
 import { type CalendarEvent, EVENT_FIELDS, eventQuery, ROW_FIELDS } from '../../calendar/event.ts';
-import { type Finding, findingsInTurns, type Inquiry } from './finding.ts';
+import { type Finding, type Inquiry, mapInTurns } from './finding.ts';
 import { eventFinding, holdsEnough, USUAL_DAYS } from './in-calendar.ts';
 import { involves } from './party.ts';
 
@@ -45,6 +45,6 @@ export async function findFarEvents(context: Context, inquiry: Inquiry): Promise
   const events = [...lists.values()]
     .flat()
     .filter((event) => involves(party, [event.organizer, ...(event.attendees ?? [])]));
-  const findings = await findingsInTurns(events, (event) => eventFinding(context, inquiry, event));
+  const findings = await mapInTurns(events, (event) => eventFinding(context, inquiry, event));
   return findings.filter(({ matched }) => holdsEnough(inquiry, matched));
 }

@@ -148,14 +148,14 @@ export function withRarity(findings: Finding[]): Finding[] {
 }
 
 /** Judging many long texts takes a while, so other members' calls run in between. */
-export function findingsInTurns<Item>(items: Item[], findingOf: (item: Item) => Finding): Promise<Finding[]> {
-  function* steps(): Steps<Finding[]> {
-    const findings: Finding[] = [];
+export function mapInTurns<Item, Result>(items: Item[], judge: (item: Item) => Result): Promise<Result[]> {
+  function* steps(): Steps<Result[]> {
+    const results: Result[] = [];
     for (const item of items) {
-      findings.push(findingOf(item));
+      results.push(judge(item));
       yield;
     }
-    return findings;
+    return results;
   }
   return runInTurns(steps());
 }

@@ -10,7 +10,7 @@ import { splitJoinBlock, withoutJoinBlock } from '../../calendar/join-block.ts';
 import { spanIn, whenText } from '../../calendar/when.ts';
 import { LONGEST_WINDOW_DAYS, type Window, windowOf } from '../../calendar/window.ts';
 import { failedOnBodies } from '../../mail/bodies.ts';
-import { type Finding, findingsInTurns, halfOf, type Inquiry, judged } from './finding.ts';
+import { type Finding, type Inquiry, judged, mapInTurns } from './finding.ts';
 import { involves } from './party.ts';
 import { passageOf } from './passages.ts';
 import { isNameOrNumber, type Term, termsIn } from './terms.ts';
@@ -18,9 +18,13 @@ import { isNameOrNumber, type Term, termsIn } from './terms.ts';
 export const USUAL_DAYS = { back: 90, ahead: 60 };
 const MAX_AGENDA_LENGTH = 10_000;
 const MAX_SOURCE_LENGTH = 100_000;
-// Reading a calendar stops after about 250 kept events, so near misses must leave room for the events with all the words.
-const MAX_NEAR_MISSES = 100;
-const MAX_REMOTE = 40;
+const MAX_EVENTS_PER_CALENDAR = 2500;
+
+/** An event that may match, judged by the rough text of its body. */
+interface Candidate {
+  event: CalendarEvent;
+  termsInBody: number;
+}
 
 /** Graph cannot search a calendar, so the events of a period are read and filtered here. */
 export function windowFor({ since, until, now }: Inquiry, zone: string): Window {
@@ -40,12 +44,14 @@ function roughText(event: CalendarEvent): string {
 }
 
 /** The visible agenda of each event whose body may hold a term. The occurrences of a series share one conversion. */
-async function agendasOf(context: Context, { terms }: Inquiry, events: CalendarEvent[]): Promise<Map<string, string>> {
+async function agendasOf(context: Context, { terms }: Inquiry, candidates: Candidate[]): Promise<Map<string, string>> {
   const agendas = new Map<string, string>();
-  for (const event of events) {
+  for (const { event, termsInBody } of candidates) {
     const source = event.body?.content ?? '';
-    if (agendas.has(source) || termsIn(roughText(event), terms).length === 0) continue;
-    const { text } = await readBody(context, event.body, { maxLength: MAX_AGENDA_LENGTH });
+    if (termsInBody === 0 || agendas.has(source)) continue;
+    const { text, hasMore } = await readBody(context, event.body, { maxLength: MAX_AGENDA_LENGTH });
+    if (hasMore && termsIn(text, terms).length < termsInBody)
+      context.partial('Only the start of a long agenda was searched.');
     agendas.set(source, withoutJoinBlock(text).agenda.replace(/ ?[(<]?https?:\S+/g, ''));
   }
   return agendas;
@@ -101,22 +107,21 @@ function onePerSeries(findings: Finding[], now: number): Finding[] {
 }
 
 /** Tells which events may match, before their bodies are converted. */
-function eventFilter(context: Context, inquiry: Inquiry): (event: CalendarEvent) => boolean {
-  const { party, terms } = inquiry;
-  const counts = { nearMisses: 0, remote: 0 };
-  return (event) => {
-    if (!involves(party, [event.organizer, ...(event.attendees ?? [])])) return false;
-    if (terms.length === 0) return !event.isCancelled && event.responseStatus?.response !== 'declined';
-    const { matched } = matchOf(context, inquiry, event, roughText(event));
-    if (matched.length === terms.length) return true;
-    if (matched.length >= halfOf(terms)) return ++counts.nearMisses <= MAX_NEAR_MISSES;
-    return holdsEnough(inquiry, matched) && ++counts.remote <= MAX_REMOTE;
-  };
+async function candidatesAmong(context: Context, inquiry: Inquiry, events: CalendarEvent[]): Promise<Candidate[]> {
+  const judgedEvents = await mapInTurns(events, (event): Candidate[] => {
+    const rough = roughText(event);
+    const mayMatch = holdsEnough(inquiry, matchOf(context, inquiry, event, rough).matched);
+    return mayMatch ? [{ event, termsInBody: termsIn(rough, inquiry.terms).length }] : [];
+  });
+  return judgedEvents.flat();
 }
 
 export async function findInCalendar(context: Context, inquiry: Inquiry): Promise<Finding[]> {
-  const { terms, now } = inquiry;
+  const { party, terms, now } = inquiry;
   const isBrief = terms.length === 0;
+  const keep = (event: CalendarEvent): boolean =>
+    involves(party, [event.organizer, ...(event.attendees ?? [])]) &&
+    !(isBrief && (event.isCancelled || event.responseStatus?.response === 'declined'));
   const window = windowFor(inquiry, context.timeZone);
   if (window.start > (inquiry.since ?? window.start))
     context.note(`Events cover ${window.firstDay} to ${window.lastDay}.`);
@@ -124,7 +129,7 @@ export async function findInCalendar(context: Context, inquiry: Inquiry): Promis
   const read = (fields: string): ReturnType<typeof readFromEveryCalendar> =>
     readFromEveryCalendar(
       { ...context, note: () => undefined },
-      { window, size: 1, keep: eventFilter(context, inquiry), fields },
+      { window, size: 1, limit: MAX_EVENTS_PER_CALENDAR, keep, fields },
     );
   const { seen, seenAll, furtherRead } = await (isBrief
     ? read(EVENT_FIELDS)
@@ -135,8 +140,9 @@ export async function findInCalendar(context: Context, inquiry: Inquiry): Promis
       }));
   inquiry.known.calendars = furtherRead;
   if (!seenAll) context.partial('The later events of that period were not read. Give a later since.');
-  const agendas = await agendasOf(context, inquiry, seen);
-  const judgedEvents = await findingsInTurns(seen, (event) =>
+  const candidates = await candidatesAmong(context, inquiry, seen);
+  const agendas = await agendasOf(context, inquiry, candidates);
+  const judgedEvents = await mapInTurns(candidates, ({ event }) =>
     eventFinding(context, inquiry, event, agendas.get(event.body?.content ?? '')),
   );
   const findings = judgedEvents.filter(({ matched }) => holdsEnough(inquiry, matched));

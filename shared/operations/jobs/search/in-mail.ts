@@ -10,15 +10,7 @@ import { stableIds } from '../../mail/stable-ids.ts';
 import { openThreads } from '../../mail/unanswered.ts';
 import { ownAddresses } from '../../people/own-addresses.ts';
 import { conversationOf } from '../mail-threads.ts';
-import {
-  bestFirst,
-  bestOfThreads,
-  type Companion,
-  type Finding,
-  findingsInTurns,
-  type Inquiry,
-  judged,
-} from './finding.ts';
+import { bestFirst, bestOfThreads, type Companion, type Finding, type Inquiry, judged, mapInTurns } from './finding.ts';
 import { attachmentsOf, type FoundAttachment } from './mail-attachments.ts';
 import { type MailHit, readMailHits } from './mail-hits.ts';
 import { earlierMatches, repliesTo } from './mail-replies.ts';
@@ -108,7 +100,7 @@ export async function findInMail(context: Context, inquiry: Inquiry): Promise<Fi
   const hits = await readMailHits(context, inquiry);
   const byId = new Map(hits.map((hit) => [hit.id, hit]));
   const hitOf = ({ ids }: Finding): MailHit => byId.get(ids.messageId ?? '') as MailHit;
-  const byText = bestFirst(inquiry, await findingsInTurns(hits, (hit) => findingOf(context, inquiry, hit)));
+  const byText = bestFirst(inquiry, await mapInTurns(hits, (hit) => findingOf(context, inquiry, hit)));
   const [stable, attachments, own] = await Promise.all([
     stableIds(context, hits),
     attachmentsOf(context, inquiry, byText.map(hitOf)),

@@ -98,17 +98,17 @@ export function legacyServer(endpoint: Endpoint, traceparent?: string): Server {
 async function answerOne(server: Server, request: JSONRPCRequest): Promise<JSONRPCMessage> {
   const [ours, servers] = InMemoryTransport.createLinkedPair();
   await server.connect(servers);
-  // V8 keeps a function that is assigned straight to a property until its next full collection, and with it all that the
-  // function can reach. The listener is therefore declared first and removed afterwards, which frees the answer early.
+  let deliver: ((answer: JSONRPCMessage) => void) | undefined;
+  ours.onmessage = (message) => {
+    // The server may send a notification or a request of its own first.
+    if (!('method' in message) && message.id === request.id) deliver?.(message);
+  };
   return new Promise<JSONRPCMessage>((resolve, reject) => {
-    function listen(message: JSONRPCMessage): void {
-      // The server may send a notification or a request of its own first.
-      if (!('method' in message) && message.id === request.id) resolve(message);
-    }
-    ours.onmessage = listen;
+    deliver = resolve;
     ours.send(request).catch(reject);
   }).finally(() => {
-    ours.onmessage = undefined;
+    // V8 keeps the transport's listeners until its next full collection, so they must not lead to the answer.
+    deliver = undefined;
   });
 }
 

@@ -2,7 +2,7 @@
 export interface HttpReply {
   status: number;
   headers?: Record<string, string>;
-  body?: string | ReadableStream<Uint8Array>;
+  body?: ReadableStream<Uint8Array>;
 }
 
 export const PARSE_ERROR = -32700;
@@ -17,11 +17,22 @@ interface Refusal {
   headers?: Record<string, string>;
 }
 
+/** A `Response` keeps a string body until V8's next full collection, but frees what a stream has delivered. */
+function streamOf(text: string): ReadableStream<Uint8Array> {
+  const chunks = [Buffer.from(text)];
+  return new ReadableStream({
+    start(controller) {
+      for (const chunk of chunks.splice(0)) controller.enqueue(chunk);
+      controller.close();
+    },
+  });
+}
+
 export function jsonReply(status: number, value: unknown, headers?: Record<string, string>): HttpReply {
   return {
     status,
     headers: { 'content-type': 'application/json', ...headers },
-    body: JSON.stringify(value),
+    body: streamOf(JSON.stringify(value)),
   };
 }
 

@@ -27,16 +27,15 @@ export interface GraphResponse {
 
 // Up to this size, handing a reply to another thread costs more than unpacking it here.
 const MAX_PACKED_BYTES_IN_THREAD = 32 * 1024;
-const CHUNK_BYTES = { least: 1024, most: 1024 * 1024, ofText: 64 * 1024 };
+const CHUNK_BYTES = { ofFile: 1024 * 1024, ofText: 64 * 1024 };
 
 const tooLarge = (maxBytes: number): Failure =>
   new Failure('too_large', `Microsoft's answer is above the ${maxBytes}-byte limit. Ask for less.`);
 
 function unpack(packed: Buffer, maxOutputLength: number): Buffer | Promise<Buffer> {
-  // Gzip ends with the unpacked size (RFC 1952). A buffer that holds it all saves copying, and any other size works too.
-  const statedSize = packed.readUInt32LE(packed.length - 4);
-  const options = { maxOutputLength, chunkSize: Math.min(statedSize + CHUNK_BYTES.least, CHUNK_BYTES.most) };
-  return packed.length <= MAX_PACKED_BYTES_IN_THREAD ? gunzipSync(packed, options) : promisify(gunzip)(packed, options);
+  // The engine keeps its last chunk until V8's next full collection, so a small reply gets the small default.
+  if (packed.length <= MAX_PACKED_BYTES_IN_THREAD) return gunzipSync(packed, { maxOutputLength });
+  return promisify(gunzip)(packed, { maxOutputLength, chunkSize: CHUNK_BYTES.ofFile });
 }
 
 /**

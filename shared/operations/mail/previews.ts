@@ -1,14 +1,19 @@
 /** Outlook's own preview keeps hidden text, so every output but `raw` makes its previews from the body. */
-import { plainPreviewOf, previewOf } from '../../mcp/kit/bodies.ts';
+import { plainPreviewsOf, previewsOf } from '../../mcp/kit/bodies.ts';
 import type { Context } from '../../mcp/kit/operation.ts';
 import { readBodies } from './bodies.ts';
 import { type Message, TEXT_PREVIEW_LENGTH } from './message.ts';
 
 /** A model gets the sender's point. A program gets the start of the body, as Graph's `bodyPreview` would have it. */
-export async function visiblePreview(context: Context, { body }: Message): Promise<string | null> {
+function visiblePreviews(context: Context, messages: Message[]): Promise<string[]> {
   const { forModel, asText } = context.output;
-  if (!body) return null;
-  return forModel ? previewOf(context, body, asText ? TEXT_PREVIEW_LENGTH : undefined) : plainPreviewOf(context, body);
+  const bodies = messages.map(({ body }) => body);
+  if (!forModel) return plainPreviewsOf(context, bodies);
+  return previewsOf(context, bodies, asText ? TEXT_PREVIEW_LENGTH : undefined);
+}
+
+export async function visiblePreview(context: Context, message: Message): Promise<string | null> {
+  return message.body ? ((await visiblePreviews(context, [message]))[0] ?? null) : null;
 }
 
 /** A message whose body cannot be read is missing from the result. */
@@ -19,6 +24,10 @@ export function fetchPreviews(context: Context, messages: Message[]): Promise<Ma
 /** The rows with every field that a view shows. Rows that came without their bodies are fetched. */
 export async function withPreviews<Row extends Message>(context: Context, rows: Row[]): Promise<Row[]> {
   if (context.output.untouched) return rows;
+  if (rows.every(({ body }) => body)) {
+    const previews = await visiblePreviews(context, rows);
+    return rows.map((row, index) => ({ ...row, body: undefined, bodyPreview: previews[index] }));
+  }
   const completed = await readBodies(context, rows, async (whole) => ({
     ...whole,
     body: undefined,

@@ -40,16 +40,22 @@ async function contenders(sandbox: Sandbox): Promise<[ours: Contender, peer: Con
   ];
 }
 
-/** Medians of seven rounds after a warm-up. The servers take turns, so that a change in load meets them all. */
+const WARM_UP_CALLS = 2000;
+const ROUNDS = 12;
+
+/**
+ * The mean after a warm-up, because a median of short rounds would leave out the full garbage collections. The servers
+ * take turns, so that a change in load meets them all.
+ */
 async function warmCpu(runs: [AppProcess, () => Promise<unknown>][]): Promise<number[]> {
-  const rounds = runs.map((): number[] => []);
-  for (const [, call] of runs) await repeat(1000, 4, call);
-  for (let round = 0; round < 7; round++) {
+  const means = runs.map(() => 0);
+  for (const [, call] of runs) await repeat(WARM_UP_CALLS, 4, call);
+  for (let round = 0; round < ROUNDS; round++) {
     for (const [index, [server, call]] of runs.entries()) {
-      rounds[index]?.push(await cpuPerCall(server, { calls: 150, concurrency: 4 }, call));
+      means[index] = (means[index] ?? 0) + (await cpuPerCall(server, { calls: 200, concurrency: 4 }, call)) / ROUNDS;
     }
   }
-  return rounds.map(median);
+  return means;
 }
 
 export async function cpu(sandbox: Sandbox): Promise<void> {

@@ -7,7 +7,8 @@ export interface File {
 }
 
 /** `compound` is the container of old Office files, of Outlook's .msg, and of locked new Office files. */
-type KindBySignature = 'pdf' | 'zip' | 'compound' | 'image' | 'tiff' | 'bmp' | 'tnef' | 'pkcs7' | 'rpmsg' | 'rtf';
+type KindBySignature =
+  'pdf' | 'zip' | 'compound' | 'image' | 'tiff' | 'bmp' | 'tnef' | 'pkcs7' | 'rpmsg' | 'rtf' | 'earlyOffice';
 /** `other` is plain text, or else binary data of no kind that we read. Only decoding it tells which. */
 type TextKind = 'calendar' | 'mime' | 'html' | 'other';
 
@@ -21,6 +22,8 @@ const SIGNATURES: [RegExp, KindBySignature, string?][] = [
   [/^(?:efbbbf)?(?:0[9ad]|20)*255044462d/, 'pdf'],
   [/^504b0(?:304|506|708)/, 'zip'],
   [/^d0cf11e0a1b11ae1/, 'compound'],
+  // Word 2, and Excel 2 to 4.
+  [/^(?:dba52d00|090[024]0[46]00)/, 'earlyOffice'],
   [/^89504e470d0a1a0a/, 'image', 'image/png'],
   [/^ffd8ff/, 'image', 'image/jpeg'],
   [/^474946383[79]61/, 'image', 'image/gif'],

@@ -59,6 +59,7 @@ async function read(file: File, timeZone: string, output: DocumentWriter, depth:
   if (kind === 'pdf') return (await load(import('./pdf/pdf.ts'))).readPdf(bytes, output);
   if (kind === 'zip') return (await load(import('./zipped.ts'))).readZipped(bytes, output);
   if (kind === 'compound') return (await load(import('./legacy/compound.ts'))).readCompound(bytes, output);
+  if (kind === 'earlyOffice') throw new Unreadable(REASONS.otherFormat);
   if (kind === 'rtf') return writeMessage({ headers: [], body: { rtf: bytes }, attachments: [] }, output);
   if (kind === 'tiff') return (await load(import('./bitmaps.ts'))).readTiff(bytes, output);
   if (kind === 'bmp') return (await load(import('./bitmaps.ts'))).readBmp(bytes, output);

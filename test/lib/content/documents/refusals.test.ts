@@ -9,6 +9,8 @@ describe('files without text', () => {
     ['locked', lockedPdf],
     ['locked', () => compoundFile('EncryptedPackage')],
     ['otherFormat', () => compound({ 'PowerPoint Document': 'slides' })],
+    ['otherFormat', () => Buffer.from('0904060000001000', 'hex')],
+    ['otherFormat', () => Buffer.from('dba52d0031400904', 'hex')],
     ['locked', () => doc('secret', 0x100)],
     ['broken', () => sample('quote.docx').subarray(0, 3000)],
     ['broken', () => sample('quote.xls').subarray(0, 6000)],

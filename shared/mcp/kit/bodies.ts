@@ -68,6 +68,10 @@ export async function plainPreviewsOf(context: Noter, bodies: AnyBody[]): Promis
   return (await convert(context, bodies, true, plainPreview)).map(({ text }) => text);
 }
 
+export async function plainPreviewOf(context: Noter, body: AnyBody): Promise<string> {
+  return (await plainPreviewsOf(context, [body]))[0] ?? '';
+}
+
 /** What the sender added to the thread: the lines without greeting, signature or quote. */
 export async function newPartOf(context: Noter, body: AnyBody, maxLength = 4000): Promise<string> {
   const { newPart } = await loadPreviews();

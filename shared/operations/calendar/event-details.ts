@@ -2,7 +2,7 @@
 
 import { cut } from '../../lib/content/tokens.ts';
 import { hasProvenance } from '../../lib/graph/provenance.ts';
-import { plainPreviewsOf, readBody } from '../../mcp/kit/bodies.ts';
+import { plainPreviewOf, readBody } from '../../mcp/kit/bodies.ts';
 import type { Context, TextEntry } from '../../mcp/kit/operation.ts';
 import { joined, labelled, plural } from '../../mcp/kit/text.ts';
 import { addressText } from '../common/addresses.ts';
@@ -27,7 +27,7 @@ export async function readInvitation(context: Context, event: CalendarEvent): Pr
 
 /** The start of the visible body. Graph's own preview keeps hidden text, and is often just the top of the Teams block. */
 export async function eventPreview(context: Context, event: CalendarEvent): Promise<string> {
-  const [preview = ''] = await plainPreviewsOf(context, [event.body]);
+  const preview = await plainPreviewOf(context, event.body);
   if (!/[_.]{20}/.test(preview)) return preview;
   const { text } = await readBody(context, event.body, { maxLength: PREVIEW_LENGTH + LONGEST_JOIN_BLOCK });
   return cut(withoutJoinBlock(text).agenda, PREVIEW_LENGTH);

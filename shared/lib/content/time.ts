@@ -1,7 +1,9 @@
 import { LRUCache } from 'lru-cache';
 
-export const MINUTE_MS = 60_000;
-export const DAY_MS = 24 * 60 * MINUTE_MS;
+export const SECOND_MS = 1000;
+export const MINUTE_MS = 60 * SECOND_MS;
+export const HOUR_MS = 60 * MINUTE_MS;
+export const DAY_MS = 24 * HOUR_MS;
 
 const offsetFormats = new Map<string, Intl.DateTimeFormat>();
 

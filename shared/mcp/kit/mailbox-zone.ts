@@ -1,3 +1,4 @@
+import { HOUR_MS } from '../../lib/content/time.ts';
 import { ianaZone } from '../../lib/content/zones.ts';
 import { Failure } from '../../lib/errors.ts';
 import type { GraphClient } from '../../lib/graph/client.ts';
@@ -7,7 +8,6 @@ import type { Context } from './operation.ts';
 
 type Asker = Pick<Context, 'graph' | 'account' | 'lacks' | 'note'>;
 
-const HOUR_MS = 60 * 60 * 1000;
 const TIME_TO_LEARN_MS = 8000;
 // These failures would recur on the next call, so they are remembered as "the mailbox names no zone".
 const LASTING: Failure['code'][] = ['no_mailbox', 'personal_account', 'forbidden', 'not_found', 'bad_request'];

@@ -1,9 +1,7 @@
 /** Corrects Graph's calendar view, so that it gives exactly the events of a window, in start order. */
-import { MINUTE_MS, wallClock } from '../../lib/content/time.ts';
+import { HOUR_MS, wallClock } from '../../lib/content/time.ts';
 import { type CalendarEvent, dateOf, instantAt, type Span, spanOf } from './event.ts';
 import type { Window } from './window.ts';
-
-const HOUR_MS = 60 * MINUTE_MS;
 
 /**
  * The period to ask Graph for, which can be wider than the window. Graph places an all-day event in a zone that it does

@@ -1,4 +1,4 @@
-import { shortTime, utcTimestamp } from '../../lib/content/time.ts';
+import { SECOND_MS, shortTime, utcTimestamp } from '../../lib/content/time.ts';
 import { readAll } from '../../lib/graph/paging.ts';
 import { withQuery } from '../../lib/graph/urls.ts';
 import type { Context } from '../../mcp/kit/operation.ts';
@@ -16,7 +16,6 @@ export const THREAD_FIELDS = `${MESSAGE_FIELDS},${SIGNAL_FIELDS}`;
 const ROWS_PER_REQUEST = 1000;
 const MAX_MESSAGES = 12_000;
 const AT_ONCE = 4;
-const SECOND_MS = 1000;
 
 export interface RecentMail {
   /** Newest first, without bodies. */

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { utcTimestamp } from '../../lib/content/time.ts';
+import { SECOND_MS, utcTimestamp } from '../../lib/content/time.ts';
 import { invocationFailure } from '../../lib/errors.ts';
 import { type Keyset, type Page, pageAfterKey, readAll, resumedState } from '../../lib/graph/paging.ts';
 import { type QueryOptions, withQuery } from '../../lib/graph/urls.ts';
@@ -18,7 +18,6 @@ const timeAndId = z.tuple([z.number(), z.string()]);
 type SortKey = z.output<typeof timeAndId>;
 
 const MAX_SORTED = 10_000;
-const SECOND_MS = 1000;
 const FIRST_TRY = { least: 20, most: 50 };
 
 function byDate(order: SortedQuery['order']): Keyset<Message, SortKey> {

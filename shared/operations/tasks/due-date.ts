@@ -2,7 +2,7 @@
  * To Do keeps a due date as midnight in the zone that it was set in, and returns that instant without the zone. The hour
  * tells which date it was, except near the date line: midnight at UTC-11 is also the next day's midnight at UTC+13.
  */
-import { DAY_MS, MINUTE_MS, wallClock } from '../../lib/content/time.ts';
+import { DAY_MS, HOUR_MS, wallClock } from '../../lib/content/time.ts';
 import { readPeriod } from '../../lib/content/time-input.ts';
 import { ianaZone, windowsZone } from '../../lib/content/zones.ts';
 import type { Context } from '../../mcp/kit/operation.ts';
@@ -15,7 +15,6 @@ export interface LinkedResource {
   externalId?: string | null;
 }
 
-const HOUR_MS = 60 * MINUTE_MS;
 // At these hours of UTC it is midnight on both sides of the date line.
 const SHARED_MIDNIGHTS = [10, 11, 12];
 // Hawaii's midnight, at 10:00 UTC, is the last that is taken to be in the west when nothing else tells.

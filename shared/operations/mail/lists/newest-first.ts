@@ -1,4 +1,4 @@
-import { utcTimestamp } from '../../../lib/content/time.ts';
+import { SECOND_MS, utcTimestamp } from '../../../lib/content/time.ts';
 import { type AnchoredPage, readAnchoredPage } from '../../../lib/graph/anchored-paging.ts';
 import { GraphFailure } from '../../../lib/graph/errors.ts';
 import type { Page } from '../../../lib/graph/paging.ts';
@@ -27,7 +27,6 @@ export interface MessagePage extends Page<Message> {
 
 // Graph sorts a filtered list only when the sort property leads the filter.
 const ALWAYS = 'receivedDateTime ge 1900-01-01T00:00:00Z';
-const SECOND_MS = 1000;
 // Graph times out on large pages that hold bodies.
 const MAX_ROWS_WITH_BODIES = 100;
 const ROWS_PER_SCAN = 500;

@@ -1,6 +1,8 @@
 /** What `organize_messages` is asked to do, and what that means for one message. */
+
 import * as z from 'zod';
 import { removeInvisible } from '../../../lib/content/invisible.ts';
+import { SECOND_MS } from '../../../lib/content/time.ts';
 import { instantOf } from '../../../lib/content/time-input.ts';
 import { invalidArguments } from '../../../lib/errors.ts';
 import { spelling } from '../../../mcp/kit/arguments.ts';
@@ -29,7 +31,6 @@ export const TRIAGE_FIELDS =
   'id,subject,from,isRead,isDraft,isReadReceiptRequested,flag,categories,parentFolderId,conversationId,receivedDateTime';
 
 const MAX_CATEGORY_LENGTH = 255;
-const SECOND_MS = 1000;
 
 export const changeInput = {
   isRead: z.boolean().optional(),

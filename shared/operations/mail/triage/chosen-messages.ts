@@ -1,5 +1,5 @@
 import pLimit from 'p-limit';
-import { utcTimestamp } from '../../../lib/content/time.ts';
+import { SECOND_MS, utcTimestamp } from '../../../lib/content/time.ts';
 import { Failure, invalidArguments } from '../../../lib/errors.ts';
 import { readAll } from '../../../lib/graph/paging.ts';
 import { literal, path, withQuery } from '../../../lib/graph/urls.ts';
@@ -28,7 +28,6 @@ const MAX_WITH_THREADS = 250;
 // Up to this many, reading each message by itself takes no more round trips than a list does.
 const MAX_READ_SINGLY = 2 * AT_ONCE;
 const LISTED_PER_NAMED = 10;
-const SECOND_MS = 1000;
 
 export function readForTriage({ graph }: Context, messageId: string): Promise<TriageMessage> {
   return graph.get(withQuery(path`/me/messages/${messageId}`, { $select: TRIAGE_FIELDS }));

@@ -1,6 +1,8 @@
 /** The libraries' tables are large, so this module is imported on first need. */
+import { isUtf8 } from 'node:buffer';
 import iconv from 'iconv-lite';
 import { chardet } from 'jschardet';
+import { asBuffer } from './bytes.ts';
 
 export interface Decoded {
   text: string;
@@ -20,12 +22,23 @@ const CANDIDATES = [
 const UNICODE = /^(?:utf|cp65001|(?:us-)?ascii)/i;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: these are the codes that mark binary data
 const CONTROL_CODES = /[\0-\x08\x0e-\x19\x1c-\x1f]/g;
+// A line with `=` does not count, because it may declare the charset.
+const ASCII_LINE = /\n[\t\r -<>-~]*(?=\n)/g;
+
+/**
+ * The detector weighs every letter of the first 16 kB, so lines in English would outvote those in a code page.
+ * Unicode is left whole, since the share of its zero bytes counts.
+ */
+function sampleOf(bytes: Uint8Array): Uint8Array {
+  if (isUtf8(bytes) || bytes.includes(0)) return bytes;
+  return Buffer.from(asBuffer(bytes).toString('latin1').replace(ASCII_LINE, ''), 'latin1');
+}
 
 /** Turns bytes into text. The declared charset holds unless the bytes are Unicode, which senders often mislabel. */
 export function decode(bytes: Uint8Array, charset = ''): Decoded {
   // The detector takes a file that starts with BM, MZ or OTTO for a bitmap, a program or a font, and names no encoding.
   const skipped = /^[A-Z]{2}/.test(String.fromCharCode(...bytes.subarray(0, 2))) && bytes.length > 2 ? 2 : 0;
-  const { encoding: detected } = chardet.detect(bytes.subarray(skipped), {
+  const { encoding: detected } = chardet.detect(sampleOf(bytes).subarray(skipped), {
     includeEncodings: CANDIDATES,
     maxBytes: 2 ** 31,
   });

@@ -49,6 +49,27 @@ describe('text files', () => {
     expect(await textOf(iconv.encode(text, 'windows-1252'))).toBe(text.replaceAll('\r', ''));
   });
 
+  it.each([
+    ['windows-1250', 'Řezníček;Třebíč', 20],
+    ['windows-1250', 'Wałęsa;Poznań', 2000],
+    ['windows-1251', 'Иванов;Москва', 2000],
+    ['windows-1252', 'Sørensen;Århus', 20],
+    ['shift_jis', '山田太郎;東京都', 2000],
+  ])('reads a few lines of %s among many in English', async (encoding, line, count) => {
+    const text = `${'Catherine Wheeler;Southampton\n'.repeat(count)}${line}\n`.repeat(2).trim();
+    expect(await textOf(iconv.encode(text, encoding))).toBe(text);
+  });
+
+  it('reads long lines of Japanese in the encoding that uses only ASCII codes', async () => {
+    const text = '来週の会議の資料をお送りしますので、ご確認のうえ金曜日までにお返事をください。'.repeat(3);
+    expect(await textOf(iconv.encode(text, 'iso-2022-jp'))).toBe(text);
+  });
+
+  it('follows the charset that a web page declares', async () => {
+    const head = '<html><head><meta http-equiv="Content-Type" content="text/html; charset=windows-1257"></head>';
+    expect(await textOf(iconv.encode(`${head}<body>Jānis</body></html>`, 'windows-1257'), 'a.html')).toBe('Jānis');
+  });
+
   it('trusts a declared code page, and says when it had to guess', async () => {
     const bytes = iconv.encode('Łódź', 'windows-1250');
     expect(await read(bytes, 'a.csv', 'text/csv; charset=windows-1250')).toMatchObject({ text: 'Łódź', notes: [] });

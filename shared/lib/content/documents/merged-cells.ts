@@ -33,7 +33,7 @@ export function rowWriter(): (cells: (string | undefined)[]) => string {
  * A border that was dragged in some rows only adds a sliver to a table's grid, and the cells beside it then count as
  * merged. Such a column, in which no cell stands by itself, is taken out. `undefined` is a place without a cell.
  */
-function dropSlivers(rows: (string | undefined)[][]): void {
+export function dropSlivers(rows: (string | undefined)[][]): void {
   for (let column = MAX_MERGED_COLUMNS; column >= 0; column--) {
     const placeOfMark = (cells: (string | undefined)[]): number | undefined =>
       cells[column] === undefined ? column : [column, column + 1].find((at) => cells[at] === MERGED_LEFT);

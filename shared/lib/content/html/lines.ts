@@ -1,12 +1,11 @@
 import type { Steps } from '../steps.ts';
-import { foldIfData, type HtmlTable, type Line } from './table-folding.ts';
+import type { Element } from './element.ts';
+import { HtmlTable, type SpanBudget, spansOf } from './table.ts';
+import type { Line } from './table-folding.ts';
 
 // Without these limits, a short input could produce output that grows with the square of its length.
 const MAX_PREFIX_LENGTH = 16;
-const MAX_PADDED_COLUMNS = 40;
-const MAX_FOLDED_COLUMNS = 1000;
-// A long table is folded in parts, so that other calls can run in between.
-const ROWS_PER_FOLD = 1000;
+const MAX_SPANNED_PLACES = 200_000;
 const LINES_PER_PAUSE = 5000;
 const OPENING_MARKS = '([{‘“';
 const CLOSING_MARK = /^[.,;:!?)\]}%^’”](?!\p{L})/u;
@@ -18,6 +17,7 @@ export class Lines {
   readonly #lines: Line[] = [];
   readonly #prefixes: string[] = [];
   readonly #tables: HtmlTable[] = [];
+  readonly #spanBudget: SpanBudget = { places: MAX_SPANNED_PLACES };
   #text = '';
   #marker = '';
   #spaceDue = false;
@@ -119,56 +119,24 @@ export class Lines {
     this.#prefixes.pop();
   }
 
-  startTable(): void {
-    this.#tables.push({
-      start: this.#lines.length,
-      rows: [],
-      freeFrom: [],
-      nextColumn: 0,
-      holdsGrid: false,
-      foldedRows: 0,
-    });
+  startTable({ attributes }: Element): void {
+    const role = attributes.get('role');
+    this.#tables.push(new HtmlTable(this.#lines, this.#spanBudget, role === 'presentation' || role === 'none'));
   }
 
-  startRow(): void {
-    const table = this.#tables.at(-1);
-    if (!table) return;
-    if (table.rows.length === ROWS_PER_FOLD) {
-      table.foldedRows += ROWS_PER_FOLD;
-      foldIfData(table, this.#lines, this.#prefix);
-      table.rows = [];
-      table.start = this.#lines.length;
-    }
-    table.rows.push([]);
-    table.nextColumn = 0;
+  startRow({ parent }: Element): void {
+    this.#tables.at(-1)?.startRow(parent, this.#prefix);
   }
 
   /** Returns the function that ends the cell. */
-  startCell(columns: number, rows: number): () => void {
-    const table = this.#tables.at(-1);
-    // A row too long to fold without a stall makes its table count as layout.
-    if (table && table.nextColumn > MAX_FOLDED_COLUMNS) table.holdsGrid = true;
-    if (!table || table.holdsGrid) return () => {};
-    if (table.rows.length === 0) this.startRow();
-    const row = table.foldedRows + table.rows.length;
-    while ((table.freeFrom[table.nextColumn] ?? 0) > row) table.nextColumn++;
-    const cell = { column: table.nextColumn, start: this.#lines.length, end: this.#lines.length };
-    table.rows.at(-1)?.push(cell);
-    table.nextColumn = Math.max(cell.column + 1, Math.min(cell.column + columns, MAX_PADDED_COLUMNS));
-    for (let column = cell.column; column < Math.min(table.nextColumn, MAX_PADDED_COLUMNS); column++) {
-      table.freeFrom[column] = row + rows;
-    }
-    return () => {
-      cell.end = this.#lines.length;
-    };
+  startCell(cell: Element): (() => void) | undefined {
+    return this.#tables.at(-1)?.startCell(...spansOf(cell));
   }
 
   endTable(): void {
-    const table = this.#tables.pop();
-    if (!table) return;
-    const isGrid = foldIfData(table, this.#lines, this.#prefix);
+    const isGrid = this.#tables.pop()?.end(this.#prefix);
     const outer = this.#tables.at(-1);
-    if (outer) outer.holdsGrid ||= isGrid || table.holdsGrid;
+    if (outer && isGrid) outer.holdsGrid = true;
   }
 
   *joined(): Steps<string> {

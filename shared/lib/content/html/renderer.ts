@@ -109,11 +109,10 @@ export class Renderer {
   #block(frame: Frame, style: Style): (() => void) | undefined {
     const { lines } = this;
     const { name, attributes } = frame.element;
-    const count = (attribute: string): number => Number.parseInt(attributes.get(attribute) ?? '', 10) || 1;
     if (name === 'a') return this.#link(frame.element);
     if (name === 'img' && frame.look.visible) this.#picture(frame.element, style);
-    if (name === 'td' || name === 'th') return lines.startCell(count('colspan'), count('rowspan'));
-    if (name === 'tr') lines.startRow();
+    if (name === 'td' || name === 'th') return lines.startCell(frame.element);
+    if (name === 'tr') lines.startRow(frame.element);
     if (name === 'details' && !attributes.has('open')) {
       const isSeen = showsText(frame.look);
       frame.summaryLook = frame.look;
@@ -121,7 +120,7 @@ export class Renderer {
       return isSeen ? () => lines.block(COLLAPSED) : undefined;
     }
     if (name === 'table') {
-      lines.startTable();
+      lines.startTable(frame.element);
       return () => lines.endTable();
     }
     if (name === 'blockquote' || name === 'ul' || name === 'ol') {

@@ -51,6 +51,9 @@ const rtfCell = ({ text, x, across, isCovered }) =>
     ? ''
     : `${isCovered ? '\\clvmrg' : ''}\\cellx${(x + across) * 1000}\\intbl ${isCovered ? '' : text}\\cell `;
 
+const htmlCell = ({ text, across, down, isCovered }) =>
+  isCovered ? '' : `<td colspan=${across} rowspan=${down}>${text}`;
+
 function drawnCell({ text, x, y, across, down, isCovered }) {
   const [left, top] = [70 + x * 80, 714 - y * 20];
   return isCovered ? '' : `${left} ${top} ${across * 80} ${down * -20} re S ${shown(text, left + 4, top - 14, 10)}`;
@@ -73,6 +76,7 @@ describe('a merged cell', () => {
     ['odt', openDocument('text', openTable)],
     ['ods', openDocument('spreadsheet', openTable)],
     ['rtf', `{\\rtf1${table((cells) => `\\trowd ${cells}\\row`, rtfCell)}}`],
+    ['html', `<table>${table((cells) => `<tr>${cells}`, htmlCell)}</table>`],
   ])('differs from an empty one in %s', async (_format, file) => {
     expect(await textOf(file)).toContain(EXPECTED);
   });

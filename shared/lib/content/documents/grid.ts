@@ -1,9 +1,8 @@
 import { linkSuffix } from '../link-text.ts';
 import { MAX_TEXT_LENGTH } from './document.ts';
-import { isMergeMark, MAX_MERGED_COLUMNS, MERGED_ABOVE, MERGED_LEFT, rowWriter } from './merged-cells.ts';
+import { isMergeMark, rowWriter } from './merged-cells.ts';
+import { type CellRange, mergeRanges, type SheetRows } from './merged-ranges.ts';
 import { type DocumentWriter, TEXT_CUT } from './output.ts';
-
-const MAX_MARKS = 200_000;
 
 export function leaveOutHidden(output: DocumentWriter): void {
   output.hiddenRemoved = true;
@@ -13,9 +12,9 @@ export function leaveOutHidden(output: DocumentWriter): void {
 /** Collects the cells of one sheet, and writes them without the rows and columns that are wholly empty. */
 export class Grid {
   readonly #output: DocumentWriter;
-  readonly #rows = new Map<number, [column: number, text: string][]>();
+  readonly #rows: SheetRows = new Map();
+  readonly #merged: CellRange[] = [];
   #length = 0;
-  #marks = 0;
 
   constructor(output: DocumentWriter) {
     this.#output = output;
@@ -37,22 +36,9 @@ export class Grid {
     this.#rows.set(row, cells);
   }
 
-  /** A merged range shows only its first cell. The others may still hold values, which nobody sees. */
-  merge(firstRow: number, firstColumn: number, lastRow: number, lastColumn: number): void {
-    const isTall = lastRow - firstRow > this.#rows.size;
-    const rows = isTall ? this.#rows.keys() : Array.from({ length: lastRow - firstRow + 1 }, (_, at) => firstRow + at);
-    const isFilled = this.#rows.get(firstRow)?.some(([column]) => column === firstColumn);
-    const lastMarked = isFilled ? Math.min(lastColumn, firstColumn + MAX_MERGED_COLUMNS) : -1;
-    for (const row of rows) {
-      const cells = this.#rows.get(row);
-      if (!cells || row < firstRow || row > lastRow) continue;
-      const from = row === firstRow ? firstColumn + 1 : firstColumn;
-      const seen = cells.filter(([column]) => column < from || column > lastColumn);
-      this.#output.hiddenRemoved ||= seen.length < cells.length;
-      for (let column = from; column <= lastMarked && this.#marks++ < MAX_MARKS; column++)
-        seen.push([column, column === firstColumn ? MERGED_ABOVE : MERGED_LEFT]);
-      this.#rows.set(row, seen);
-    }
+  merge(...range: CellRange): void {
+    const [firstRow, firstColumn, lastRow, lastColumn] = range;
+    if (firstRow <= lastRow && firstColumn <= lastColumn) this.#merged.push(range);
   }
 
   hide(row: number, column: number): void {
@@ -62,10 +48,11 @@ export class Grid {
 
   link(row: number, column: number, target: string | undefined): void {
     const cell = this.#rows.get(row)?.find(([place]) => place === column);
-    if (cell && !isMergeMark(cell[1])) cell[1] += linkSuffix(cell[1], target);
+    if (cell) cell[1] += linkSuffix(cell[1], target);
   }
 
   write(): void {
+    if (this.#merged.length > 0 && mergeRanges(this.#rows, this.#merged)) this.#output.hiddenRemoved = true;
     const used = new Set<number>();
     for (const cells of this.#rows.values())
       for (const [column, text] of cells) if (text && !isMergeMark(text)) used.add(column);

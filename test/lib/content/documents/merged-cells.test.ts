@@ -125,4 +125,13 @@ describe('a merged cell', () => {
     const file = sheet(row('a', '', 'b') + row('c', '', 'd') + row('e', 'f'), 'B1:B2', 'C2:XFD2');
     expect(await textOf(file)).toBe('[Sheet: Data]\na |  | b\nc |  | d\ne | f');
   });
+
+  it('covers the same cells in whatever order a sheet lists its ranges', async () => {
+    const row = (...texts) => `<row>${texts.map((text) => sheetCell({ text, isCovered: false })).join('')}</row>`;
+    const rows = row('a', '1', 'x') + row('CANARY', '2', 'y') + row('b', '3', 'CANARY') + row('', '4', 'CANARY');
+    const ranges = ['A1:A2', 'C2:C1048576', 'A3:A4'];
+    const expected = '[Sheet: Data]\na | 1 | x\n[merged ↑] | 2 | y\nb | 3 | [merged ↑]\n[merged ↑] | 4 | [merged ↑]';
+    expect(await textOf(sheet(rows, ...ranges))).toBe(expected);
+    expect(await textOf(sheet(rows, ...ranges.toReversed()))).toBe(expected);
+  });
 });

@@ -2,12 +2,12 @@
 
 import { BACKGROUND_NOT_CHECKED } from '../contrast.ts';
 import type { Grid } from '../grid.ts';
+import type { CellRange } from '../merged-ranges.ts';
 import type { DocumentWriter } from '../output.ts';
 import { childrenNamed, type Xml } from '../xml.ts';
 import type { ConditionalFormat } from './cell-formats.ts';
 
 type Place = [row: number, column: number];
-type Range = [...first: Place, ...last: Place];
 
 export const CONDITIONS_NOT_APPLIED =
   'Conditional formats may hide some cells or show their numbers in another way. They were not applied.';
@@ -18,12 +18,12 @@ export function columnOf(reference: string | undefined): number | undefined {
 }
 
 export const placeOf = (ref: string): Place => [Number(/\d+/.exec(ref)?.[0]), columnOf(ref) ?? 0];
-export const rangeOf = (ref: string): Range => [...placeOf(ref), ...placeOf(ref.split(':')[1] ?? ref)];
+export const rangeOf = (ref: string): CellRange => [...placeOf(ref), ...placeOf(ref.split(':')[1] ?? ref)];
 
 /** Decides on the cells whose text has the color of their own fill, once it is known what else may lie under them. */
 export class Backdrops {
   readonly #faint: Place[] = [];
-  readonly #ranges: Range[] = [];
+  readonly #ranges: CellRange[] = [];
   readonly #output: DocumentWriter;
 
   constructor(output: DocumentWriter) {
@@ -51,7 +51,7 @@ export class Backdrops {
 
   hideFaintCells(grid: Grid): void {
     for (const [row, column] of this.#faint) {
-      const holds = ([top, left, bottom, right]: Range): boolean =>
+      const holds = ([top, left, bottom, right]: CellRange): boolean =>
         row >= top && row <= bottom && column >= left && column <= right;
       if (this.#ranges.some(holds)) this.#output.notes.add(BACKGROUND_NOT_CHECKED);
       else grid.hide(row, column);

@@ -26,7 +26,6 @@ interface Sheet {
   isHidden: boolean;
   columns: Xml[];
   rowCount: number;
-  merges: Parameters<Grid['merge']>[];
   master: string | undefined;
 }
 
@@ -49,7 +48,7 @@ function addRow(row: Xml, sheet: Sheet, scope: TextContext): void {
     const text = valueText(cell, style, scope);
     const end = Math.min(column + countOf(cell, 'columns-repeated'), LAST_COLUMN);
     const [down, across] = [countOf(cell, 'rows-spanned'), countOf(cell, 'columns-spanned')];
-    if (text && down * across > 1) sheet.merges.push([first, column, first + down - 1, column + across - 1]);
+    if (text && down * across > 1) sheet.grid.merge(first, column, first + down - 1, column + across - 1);
     for (; text && column < end; column++) cells.push([column, text]);
     column = end;
   }
@@ -69,7 +68,6 @@ async function readSheets(
   const { output, styles } = scope;
   let sheet: Sheet | undefined;
   const endSheet = (): void => {
-    for (const range of sheet?.merges ?? []) sheet?.grid.merge(...range);
     sheet?.grid.write();
     if (sheet && !sheet.isHidden) output.add(marginsOf(sheet.master));
   };
@@ -83,7 +81,7 @@ async function readSheets(
       endSheet();
       const master = styles.masterPage(element.attributes['style-name']);
       const isHidden = isFalse(styles.properties(element.attributes['style-name'], 'table-properties').display);
-      sheet = { grid: new Grid(output), isHidden, columns: [], rowCount: 0, merges: [], master };
+      sheet = { grid: new Grid(output), isHidden, columns: [], rowCount: 0, master };
       if (isHidden) leaveOutHidden(output);
       else output.add(`[Sheet: ${element.attributes.name}]`);
     } else if (sheet && element.name === 'table-column') {

@@ -1,12 +1,8 @@
 import { describe, expect, it } from 'vitest';
-import { pdf, shown } from '../files.ts';
+import { pdf } from '../files.ts';
+import { font, left, right, widthOf } from './pdf-pages.ts';
 import { textOf } from './support.ts';
 
-// Every letter of this font is 5 points wide at 10 points, and a space half as wide.
-const font = `/Subtype/Type1/BaseFont/Helvetica/FirstChar 32/LastChar 126/Widths[250 ${'500 '.repeat(94)}]`;
-const widthOf = (text) => [...text].reduce((sum, letter) => sum + (letter === ' ' ? 2.5 : 5), 0);
-const left = (x, y, text) => shown(text, x, y, 10);
-const right = (x, y, text) => left(x - widthOf(text), y, text);
 /** A browser draws each character as an object of its own. */
 const byLetter = (x, y, text, tracking = 0) =>
   [...text].map((letter, at) => left(x + widthOf(text.slice(0, at)) + at * tracking, y, letter)).join('');

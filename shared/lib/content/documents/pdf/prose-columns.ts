@@ -1,3 +1,4 @@
+import { type BlockPair, drawnBlocks } from './drawn-blocks.ts';
 import type { Box } from './geometry.ts';
 import { isRightToLeft, type Phrase, plainText } from './phrases.ts';
 import { isProse, MIN_PROSE_WIDTH } from './prose-lines.ts';
@@ -60,25 +61,30 @@ function runsBeside(rows: Row[], gutter: number, levels: Box[]): Row[][][] {
   return runs;
 }
 
-/** Divides a page into the blocks that are read one after the other, so that columns of prose stay apart. */
-export function blocksOf(rows: Row[], levels: Box[], depth = 0): Row[][] {
+function blocksAtGutter(rows: Row[], levels: Box[]): BlockPair | undefined {
   let best = { gutter: 0, rows: [] as Row[] };
-  for (const gutter of depth < MAX_DEPTH ? likelyGutters(rows) : []) {
+  for (const gutter of likelyGutters(rows)) {
     for (const bands of runsBeside(rows, gutter, levels)) {
       const found = columnRows(bands, gutter);
       if (found.length > best.rows.length) best = { gutter, rows: found };
     }
   }
-  for (const gutter of depth < MAX_DEPTH && best.rows.length === 0 ? blockGutters(rows) : []) {
+  for (const gutter of best.rows.length === 0 ? blockGutters(rows) : []) {
     for (const band of runsBeside(rows, gutter, levels).flat()) {
       if (band.length > best.rows.length && isTwoBlocks(band, gutter)) best = { gutter, rows: band };
     }
   }
-  if (best.rows.length === 0) return rows.length > 0 ? [rows] : [];
-  const first = rows.indexOf(best.rows[0] as Row);
-  const sides = sidesOf(best.rows, best.gutter);
-  if (readsRightToLeft(best.rows)) sides.reverse();
-  const parts = [rows.slice(0, first), ...sides, rows.slice(first + best.rows.length)];
+  return best.rows.length > 0 ? { rows: best.rows, sides: sidesOf(best.rows, best.gutter) } : undefined;
+}
+
+/** Divides a page into the blocks that are read one after the other, so that columns of prose stay apart. */
+export function blocksOf(rows: Row[], levels: Box[], depth = 0): Row[][] {
+  if (rows.length === 0) return [];
+  const pair = depth < MAX_DEPTH && (blocksAtGutter(rows, levels) ?? drawnBlocks(rows));
+  if (!pair) return [rows];
+  const first = rows.indexOf(pair.rows[0] as Row);
+  const sides = readsRightToLeft(pair.rows) ? pair.sides.toReversed() : pair.sides;
+  const parts = [rows.slice(0, first), ...sides, rows.slice(first + pair.rows.length)];
   return parts.flatMap((part) => blocksOf(part, levels, depth + 1));
 }
 

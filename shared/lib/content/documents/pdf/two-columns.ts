@@ -11,7 +11,7 @@ export function sidesOf(rows: Row[], gutter: number): [left: Row[], right: Row[]
 }
 
 /** Counts the lines that fill their column and run on into the next, which a label or a table's cell seldom does. */
-function flowingLines(lines: Phrase[]): number {
+export function flowingLines(lines: Phrase[]): number {
   const widths = lines.filter(isProse).map(({ start, end }) => end - start);
   const full = widths.sort((first, second) => second - first)[Math.floor(widths.length / 5)] ?? 0;
   return lines.filter((line, index) => {

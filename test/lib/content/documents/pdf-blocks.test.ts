@@ -1,0 +1,61 @@
+import { describe, expect, it } from 'vitest';
+import { left, linesOf, right, stack } from './pdf-pages.ts';
+
+const table = (x, top, rows, pitch = 14) =>
+  rows.map(([label, amount], at) => [left(x, top - at * pitch, label), right(x + 180, top - at * pitch, amount)]);
+
+describe('blocks that stand side by side in a PDF', () => {
+  const earnings = [
+    ['Salary', '3,000.00'],
+    ['Overtime', '240.00'],
+    ['Bonus', '100.00'],
+  ];
+  const deductions = [
+    ['Income tax', '610.00'],
+    ['Pension', '150.00'],
+    ['Union', '12.00'],
+    ['Parking', '30.00'],
+  ];
+
+  it('reads two tables one after the other', async () => {
+    expect(await linesOf(table(72, 700, earnings), table(300, 700, deductions))).toEqual(
+      [...earnings, ...deductions].map((row) => row.join(' | ')),
+    );
+  });
+
+  it('keeps labels beside values that were drawn after them', async () => {
+    const [labels, values] = [0, 1].map((at) => deductions.map((row) => row[at]));
+    expect(await linesOf(stack(72, 700, labels), stack(200, 700, values))).toEqual(
+      deductions.map((row) => row.join(' | ')),
+    );
+  });
+
+  it('keeps a paragraph out of the totals beside it', async () => {
+    const terms = [
+      'Payment is due within thirty',
+      'days of the date on which the',
+      'goods were handed over to you',
+      'or to your carrier.',
+    ];
+    expect(await linesOf(stack(72, 704, terms, 11), table(300, 700, earnings, 17))).toEqual([
+      ...terms,
+      ...earnings.map((row) => row.join(' | ')),
+    ]);
+  });
+
+  it('keeps columns of prose apart although they touch', async () => {
+    const first = [
+      'The tenant pays the rent on the',
+      'first day of each month into the',
+      'account that the owner names in',
+      'writing.',
+    ];
+    const second = [
+      'The owner keeps the roof and the',
+      'walls in good repair and answers',
+      'for all faults that were there at',
+      'the start.',
+    ];
+    expect(await linesOf(stack(72, 700, first), stack(214, 700, second))).toEqual([...first, ...second]);
+  });
+});

@@ -59,3 +59,20 @@ describe('blocks that stand side by side in a PDF', () => {
     expect(await linesOf(stack(72, 700, first), stack(214, 700, second))).toEqual([...first, ...second]);
   });
 });
+
+it('reads a box that text flows around before the sentence that it would cut', async () => {
+  const text = [
+    'The board met twice in the spring',
+    'and agreed on the new price list.',
+    'Work on the roof is to begin in the',
+    'first week of April, and it should not',
+  ];
+  const box = ['Members can vote by post if they', 'send the form to the secretary', 'before the end of February.'];
+  const rest = 'interrupt the deliveries that were promised to customers for that month.';
+  expect(await linesOf(stack(260, 697, box, 11), stack(72, 700, [...text, rest]))).toEqual([
+    ...text.slice(0, 2),
+    ...box,
+    ...text.slice(2),
+    rest,
+  ]);
+});

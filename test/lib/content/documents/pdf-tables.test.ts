@@ -125,6 +125,6 @@ describe('the spacing of text in a PDF', () => {
   });
 
   it('does not leave the last dot of a leader before an amount', async () => {
-    expect(await linesOf([left(72, 700, 'Total..........99')])).toEqual(['Total … 99']);
+    expect(await linesOf([left(72, 700, 'Total..........99')])).toEqual(['Total | 99']);
   });
 });

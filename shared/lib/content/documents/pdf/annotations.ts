@@ -17,6 +17,7 @@ const [LINE, INK, STAMP] = [4, 15, 13];
 const [PUSH_BUTTON, CHECK_BOX, RADIO_BUTTON] = [1, 2, 3];
 const HIDDEN_OR_NO_VIEW = 0b100010;
 const FIELD_POINTS = 10;
+const FIELD_GAP_POINTS = 12;
 
 function fieldText({ fast, text }: Pdfium, form: number, widget: number): string {
   const type = fast.FPDFAnnot_GetFormFieldType(form, widget);
@@ -52,6 +53,8 @@ export function readAnnotations(
     found.placed.push({
       ...box,
       ...origin,
+      // Fields may touch, and their values are still cells of their own.
+      right: Math.max(box.left + 1, box.right - FIELD_GAP_POINTS),
       text,
       size: FIELD_POINTS,
       font: '',

@@ -1,7 +1,10 @@
 /** The labels and figures of a drawn chart are text too, but their places say nothing without its shapes. */
-import type { Patch } from './drawing.ts';
+import type { Drawing, Patch } from './drawing.ts';
+import type { Box } from './geometry.ts';
+import { neighboursAmong } from './glyph-lines.ts';
 import type { Glyph } from './glyphs.ts';
 import { groupedBy } from './grouping.ts';
+import { isPale, sideOf } from './small-shapes.ts';
 
 const MIN_BARS = 3;
 const MIN_BAR_POINTS = 6;
@@ -9,7 +12,10 @@ const MAX_SERIES_TRIED = 10;
 const MAX_BARS_TRIED = 30;
 // In multiples of the font size.
 const FIGURE_REACH = 2;
+const MAX_KEY_SIDE = 2.5;
+const MAX_KEY_GAP = 1.5;
 const MIN_TICKS = 4;
+const MAX_KEYS = 16;
 const LEADING_NUMBER = /^\p{Sc}?(\d[\d,]*(?:\.\d+)?)\s?[%kKM]?(?: \|(.*))?$/gmu;
 
 function hasFigureAtTop({ left, right, top }: Patch, digits: Glyph[]): boolean {
@@ -41,5 +47,30 @@ function hasAxis(text: string): boolean {
   });
 }
 
-export const hasChart = (text: string, glyphs: Glyph[], patches: Patch[]): boolean =>
-  hasBars(patches, glyphs) || hasAxis(text);
+/** The keys of a legend are alike but for their colors, which come again in larger shapes. */
+function hasLegend({ patches, strokes }: Drawing, glyphs: Glyph[]): boolean {
+  const largest = Number(glyphs[glyphs.length >> 1]?.size) * MAX_KEY_SIDE;
+  const colored = [...patches, ...strokes].filter(
+    ({ color }) => !isPale(color) && new Set(color?.slice(0, 3)).size > 1,
+  );
+  const used = new Set(
+    colored.filter((shape) => sideOf(shape) > largest).map(({ color }) => String(color?.slice(0, 3))),
+  );
+  const keys = colored.filter((shape) => sideOf(shape) <= largest && used.has(String(shape.color?.slice(0, 3))));
+  const neighboursOf = neighboursAmong(glyphs);
+  function hasLabel(key: Box): boolean {
+    const middle = (key.top + key.bottom) / 2;
+    const [nearest] = neighboursOf({ ...key, bottom: middle - largest / 6, top: middle + largest / 6 });
+    return nearest?.side === 'after' && nearest.gap < nearest.glyph.size * MAX_KEY_GAP;
+  }
+  const alike = groupedBy(
+    keys,
+    ({ left, right, bottom, top }) => `${Math.round(right - left)} ${Math.round(top - bottom)}`,
+  );
+  return [...alike.values()]
+    .filter(({ length }) => length > 1 && length <= MAX_KEYS)
+    .some((shapes) => new Set(shapes.filter(hasLabel).map(({ color }) => String(color))).size > 1);
+}
+
+export const hasChart = (text: string, glyphs: Glyph[], drawing: Drawing): boolean =>
+  hasBars(drawing.patches, glyphs) || hasAxis(text) || hasLegend(drawing, glyphs);

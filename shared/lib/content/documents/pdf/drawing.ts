@@ -18,6 +18,8 @@ export interface Drawing {
   patches: Patch[];
   /** Thin straight lines: the borders of tables, and lines through text. */
   rules: Box[];
+  /** Paths that are drawn with a pen. One that is wide, such as the ring of a chart, may have text on it. */
+  strokes: (Box & { color?: Color; isWide: boolean })[];
   /** Small paths and pictures. Few of them matter, so each is read only on demand. */
   shapes: { bounds: Box; read(): SmallShape }[];
   /** The forms that may be seen through a mask. */
@@ -57,7 +59,7 @@ const isLong = (box: Box): boolean => Math.max(box.right - box.left, box.top - b
 
 export function readDrawing(pdfium: Pdfium, page: number): Drawing {
   const { fast, scratch, floats, integers } = pdfium;
-  const drawing: Drawing = { patches: [], rules: [], shapes: [], masked: [], texts: new Map() };
+  const drawing: Drawing = { patches: [], rules: [], strokes: [], shapes: [], masked: [], texts: new Map() };
   let order = 0;
 
   function boundsOf(object: number, matrix: Matrix): Box {
@@ -75,10 +77,15 @@ export function readDrawing(pdfium: Pdfium, page: number): Drawing {
     if (isThin(box) && isLong(box) && drawing.rules.length < MAX_SHAPES) drawing.rules.push(box);
   }
 
-  function addStrokes(path: number, outer: Matrix): void {
+  function addStrokes(path: number, box: Box, outer: Matrix): void {
+    const matrix = matrixOf(path, outer);
+    if (drawing.strokes.length < MAX_SHAPES) {
+      fast.FPDFPageObj_GetStrokeWidth(path, scratch);
+      const isWide = Number(floats()[0]) * Math.hypot(matrix[0], matrix[1]) > MAX_RULE_POINTS;
+      drawing.strokes.push({ ...box, isWide, color: colorOf(pdfium, path, 'Stroke') });
+    }
     const count = fast.FPDFPath_CountSegments(path);
     if (count > MAX_SEGMENTS || drawing.rules.length >= MAX_SHAPES) return;
-    const matrix = matrixOf(path, outer);
     let previous: Box | undefined;
     for (let index = 0; index < count; index++) {
       const segment = fast.FPDFPath_GetPathSegment(path, index);
@@ -147,7 +154,7 @@ export function readDrawing(pdfium: Pdfium, page: number): Drawing {
       const box = boundsOf(object, matrix);
       addShape(object, box, matrix, Boolean(isFilled), Boolean(isStroked));
       if (isFilled) addFill(object, type, box);
-      if (isStroked) addStrokes(object, matrix);
+      if (isStroked) addStrokes(object, box, matrix);
     } else if (type === FORM) {
       if (drawing.masked.length < MAX_SHAPES && fast.FPDFPageObj_HasTransparency(object))
         drawing.masked.push(boundsOf(object, matrix));

@@ -1,5 +1,6 @@
+import type { Color } from '../../colors.ts';
 import { openSymbolText, symbolText } from '../../symbol-fonts.ts';
-import { type Drawing, matrixIn } from './drawing.ts';
+import { colorOf, type Drawing, matrixIn } from './drawing.ts';
 import type { Box } from './geometry.ts';
 import type { Pdfium } from './pdfium.ts';
 
@@ -11,6 +12,8 @@ export interface Glyph extends Box {
   y: number;
   size: number;
   font: string;
+  /** The color that fills it. */
+  color?: Color;
   /** The direction of writing, in degrees counterclockwise. */
   angle: number;
   /** Whether a space stands before it in the order of drawing. */
@@ -58,7 +61,7 @@ export function readGlyphs(pdfium: Pdfium, page: number, { texts }: Drawing): Gl
   const { fast, scratch, floats, doubles } = pdfium;
   const textPage = fast.FPDFText_LoadPage(page);
   const glyphs: Glyph[] = [];
-  let style = { object: 0, size: 0, angle: 0, font: '' };
+  let style: Pick<Glyph, 'object' | 'size' | 'angle' | 'font' | 'color'> = { object: 0, size: 0, angle: 0, font: '' };
   let followsSpace = false;
   let followsWrittenSpace = false;
   const placeOf = (object: number): number => texts.get(object)?.place ?? Number.NaN;
@@ -76,7 +79,13 @@ export function readGlyphs(pdfium: Pdfium, page: number, { texts }: Drawing): Gl
       const [left = 0, bottom = 0, right = 0, top = 0] = floats();
       size = Math.max(size, Math.abs(a) > Math.abs(b) ? top - bottom : right - left);
     }
-    return { object, size, font, angle: snapped(Math.atan2(b * points, a * points)) };
+    return {
+      object,
+      size,
+      font,
+      color: colorOf(pdfium, object, 'Fill'),
+      angle: snapped(Math.atan2(b * points, a * points)),
+    };
   }
 
   function textOf(code: number, index: number, width: number): string {
@@ -128,7 +137,7 @@ export function readGlyphs(pdfium: Pdfium, page: number, { texts }: Drawing): Gl
       continue;
     }
     const isUnmapped = fast.FPDFText_HasUnicodeMapError(textPage, index) === 1;
-    const { size, font, angle } = style;
+    const { size, font, color, angle } = style;
     const glyph = {
       text,
       left,
@@ -139,6 +148,7 @@ export function readGlyphs(pdfium: Pdfium, page: number, { texts }: Drawing): Gl
       y,
       size,
       font,
+      color,
       angle,
       followsSpace,
       followsWrittenSpace,

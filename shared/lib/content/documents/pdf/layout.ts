@@ -3,18 +3,23 @@ import { inCells } from './cells.ts';
 import { type EarlierTables, withEmptyColumns } from './continued-tables.ts';
 import { type Box, readingFrame, transformed } from './geometry.ts';
 import type { Glyph } from './glyphs.ts';
-import { groupedBy } from './grouping.ts';
+import { withGroupHeadings } from './group-headings.ts';
+import { withoutLeaders } from './leaders.ts';
+import { byAngle, turnedUpright } from './page-angle.ts';
 import { phraseText } from './phrase-text.ts';
 import { type Phrase, phrasesOf } from './phrases.ts';
 import { blocksOf } from './prose-columns.ts';
 import { withWholeLines } from './prose-lines.ts';
 import { phraseRows, type Row } from './rows.ts';
 import { withRuledCells } from './ruled-cells.ts';
+import { wholeUprights } from './rules.ts';
 import { withRunOnLines } from './run-on-lines.ts';
 import { tableColumns } from './table-columns.ts';
 import { tableLines } from './table-lines.ts';
 import { tablesOf } from './tables.ts';
+import { withLevelHeadings } from './turned-headings.ts';
 import { withoutTypedRules } from './typed-rules.ts';
+import { watermarksIn } from './watermarks.ts';
 import { withWholeCells } from './wrapped-cells.ts';
 
 // Distances are in multiples of the font size.
@@ -29,7 +34,7 @@ function standsRightOf(line: Row, other: Row): boolean {
 
 function blockLines(block: Row[], uprights: Box[], levels: Box[], earlier: EarlierTables): string[] {
   const cells = withRuledCells(inCells(block, uprights), uprights, levels);
-  const rows = withRunOnLines(withWholeCells(cells, levels), levels);
+  const rows = withGroupHeadings(withRunOnLines(withWholeCells(cells, levels), levels), uprights, levels);
   const tables = tablesOf(rows, uprights);
   return tables.flatMap((table, index) => {
     const [line] = table as [Row];
@@ -44,20 +49,24 @@ function blockLines(block: Row[], uprights: Box[], levels: Box[], earlier: Earli
   });
 }
 
+function linesAt(angle: number, glyphs: Glyph[], rules: Box[], earlier: EarlierTables): string[] {
+  const frame = readingFrame(angle);
+  const turned = angle % 90 === 0 ? rules.map((rule) => transformed(rule, frame)) : [];
+  const isUpright = ({ left, right, bottom, top }: Box): boolean => top - bottom > right - left;
+  const [uprights, levels] = [wholeUprights(turned.filter(isUpright)), turned.filter((rule) => !isUpright(rule))];
+  const rows = withWholeLines(phraseRows(phrasesOf(glyphs, frame, uprights, levels)), uprights);
+  return blocksOf(rows, levels).flatMap((block) => blockLines(block, uprights, levels, earlier));
+}
+
 /** A page's text in reading order, with a bar between columns. Text at other angles follows the main text. */
 export function pageText(drawnGlyphs: Glyph[], drawnRules: Box[], earlier: EarlierTables): string {
-  const { glyphs, rules: typedRules } = withoutTypedRules(drawnGlyphs);
-  const rules = [...drawnRules, ...typedRules];
-  const byAngle = groupedBy(glyphs, ({ angle }) => angle);
-  const groups = [...byAngle].sort((first, second) => second[1].length - first[1].length);
-  const lines = groups.flatMap(([angle, group]) => {
-    const frame = readingFrame(angle);
-    const turned = angle % 90 === 0 ? rules.map((rule) => transformed(rule, frame)) : [];
-    const isUpright = ({ left, right, bottom, top }: Box): boolean => top - bottom > right - left;
-    const [uprights, levels] = [turned.filter(isUpright), turned.filter((rule) => !isUpright(rule))];
-    const rows = withWholeLines(phraseRows(phrasesOf(group, frame, uprights, levels)), uprights);
-    return blocksOf(rows, levels).flatMap((block) => blockLines(block, uprights, levels, earlier));
-  });
+  const page = turnedUpright(drawnGlyphs, drawnRules);
+  const { glyphs, rules: typedRules } = withoutTypedRules(page.glyphs);
+  const rules = [...page.rules, ...typedRules];
+  const watermarks = watermarksIn(glyphs);
+  const body = withLevelHeadings(withoutLeaders(glyphs.filter((glyph) => !watermarks.has(glyph))));
+  const lines = byAngle(body).flatMap(([angle, group]) => linesAt(angle, group, rules, earlier));
+  const stamped = new Set(phrasesOf([...watermarks], readingFrame(0), [], []).map(phraseText));
   // An unknown sign that opens a line is a bullet.
-  return lines.join('\n').replace(/^\ufffd+ /gm, '- ');
+  return [...lines, ...stamped].join('\n').replace(/^\ufffd+ /gm, '- ');
 }

@@ -5,6 +5,7 @@ import { readAnnotations } from './annotations.ts';
 import { hasChart } from './charts.ts';
 import type { EarlierTables } from './continued-tables.ts';
 import { readDrawing } from './drawing.ts';
+import { withDrawnMarks } from './drawn-marks.ts';
 import { areaOf } from './geometry.ts';
 import { type Glyph, readGlyphs, UNKNOWN_CHARACTER } from './glyphs.ts';
 import { pageText } from './layout.ts';
@@ -29,6 +30,8 @@ const PICTURES_NOT_SHOWN = 'Some pages have large pictures beside or beneath the
 const WRONG_LETTERS = '[The font of this page seems to give wrong letters. Trust its image, and not this text.]';
 const CHART =
   '[This page has a chart. Its labels and figures do not form a table, and cannot be paired from this text.]';
+const UNWRITTEN_MARKS =
+  '[This page has drawn marks or shading beside its text. They may carry meaning, and the text leaves them out.]';
 const UNCLEAR_BOXES = '[This page may have tick boxes that the text leaves out. Its image shows which are ticked.]';
 
 const listed = (pages: number[]): string =>
@@ -90,14 +93,15 @@ export async function readPdf(bytes: Uint8Array, output: DocumentWriter): Promis
     const known = isGarbled ? glyphs.filter((glyph) => !garbled.has(glyph)) : glyphs;
     const angle = known[known.length >> 1]?.angle ?? 0;
     const { placed, comments, places, count: annotations } = readAnnotations(pdfium, page.handle, form, angle, output);
-    const { glyphs: withSigns, rules, isUnclear } = withTickBoxes([...known, ...placed], page.drawing, places);
-    const text = [pageText(withSigns, rules, earlier), ...new Set(comments)].filter(Boolean).join('\n');
+    const { glyphs: withBoxes, rules, isUnclear } = withTickBoxes([...known, ...placed], page.drawing, places);
+    const { glyphs: withMarks, hasUnwrittenMarks } = withDrawnMarks(withBoxes, page.drawing);
+    const text = [pageText(withMarks, rules, earlier), ...new Set(comments)].filter(Boolean).join('\n');
     const isMisspelled = hasWrongLetters(text);
     if (isMisspelled) output.add(WRONG_LETTERS);
     if (isUnclear) output.add(UNCLEAR_BOXES);
-    const isChart = hasChart(text, known, page.drawing.patches);
-    if (isChart) output.add(CHART);
-    const showsChart = isChart && ++charts <= MAX_CHART_IMAGES;
+    const isChart = hasChart(text, known, page.drawing);
+    if (isChart || hasUnwrittenMarks) output.add(isChart ? CHART : UNWRITTEN_MARKS);
+    const showsChart = (isChart || hasUnwrittenMarks) && ++charts <= MAX_CHART_IMAGES;
     output.add(text);
     const objects = api.FPDFPage_CountObjects(page.handle);
     const hasArtworkOnly = objects + annotations > 0 && all.length === 0;

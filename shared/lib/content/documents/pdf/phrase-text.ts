@@ -1,4 +1,5 @@
 import { lowered, raised, struck } from '../marks.ts';
+import { isBrokenAmount } from './broken-amounts.ts';
 import { BULLET, isRightToLeft, type Letter, type Phrase } from './phrases.ts';
 import { WORD_GAP } from './word-spaces.ts';
 
@@ -6,18 +7,17 @@ const SCRIPT_SHIFT = 0.12;
 const PRESENTATION_FORMS = /[\ufb00-\ufdff\ufe70-\ufefc\u2f00-\u2fd5]+/g;
 // TeX draws an accent as a character of its own, before the letter.
 const LOOSE_ACCENT = /([´¨ˆ˜¸ˇ˚˘])([a-zı])/gi;
-// The last dot of a leader would read as the decimal point of the amount that it leads to.
 const DOT_LEADER = / ?(?:\. ?){5,}(?=\S)(?!\.)/g;
 // Raised digits after a price may be the mark of a note, unless its currency sign is raised too.
 const RAISED_CENTS = /\^(\p{Sc}\d[\d,]*)\^(\d\d)(?!\d)/gu;
 const COMBINING: Record<string, string> = { ˆ: '\u0302', ˇ: '\u030c' };
 
-/** R is a right-to-left letter, L another letter, D a digit, and a dot any other mark. */
+/** R is a right-to-left letter, L another letter, D a digit, and a dot any other mark but the percent sign. */
 function directionOf(text: string): string {
   if (isRightToLeft({ text })) return 'R';
   if (/\p{N}/u.test(text)) return 'D';
   if (/\p{L}/u.test(text)) return 'L';
-  return text === ' ' ? ' ' : '.';
+  return text === ' ' || text === '%' ? text : '.';
 }
 
 /** Puts the letters of a line with Arabic or Hebrew in the order of reading, from their places on the page. */
@@ -32,7 +32,7 @@ function bidirectionalText(letters: Letter[]): string {
   const pattern = visual.map(directionOf).join('');
   const isMainlyRight = pattern.split('R').length >= pattern.split('L').length;
   // Latin words and numbers keep their direction within a right-to-left line, and the other way round.
-  const embedded = isMainlyRight ? /(?:D+[. ])*L(?:[LD. ]*[LD])?|D+(?:\.D+)*/g : /R(?:[R. ]*R)?/g;
+  const embedded = isMainlyRight ? /(?:D+[. ])*L(?:[LD.% ]*[LD])?|D+(?:\.D+)*%?/g : /R(?:[R.% ]*R)?/g;
   for (const { index, 0: run } of pattern.matchAll(embedded)) {
     visual.splice(index, run.length, ...visual.slice(index, index + run.length).reverse());
   }
@@ -69,6 +69,7 @@ function markedText({ letters, baseline, size }: Phrase): string {
 
 /** The lines of a cell as one. A slash marks a break that was meant, where the next word would have fitted. */
 function cellText(lines: Phrase[], width: number): string {
+  if (isBrokenAmount(lines)) return lines.map(phraseText).join('');
   return lines
     .map((line, index) => {
       const [text, next] = [phraseText(line), lines[index + 1]];

@@ -1,3 +1,4 @@
+import type { Color } from '../../colors.ts';
 import { type Box, type Extent, type Matrix, transformed } from './geometry.ts';
 import type { Glyph } from './glyphs.ts';
 import { readSpacing } from './spacing.ts';
@@ -24,6 +25,7 @@ export interface Letter extends Extent {
   /** Its place in the order of drawing. */
   order: number;
   font: string;
+  color?: Color;
   isFixedPitch?: boolean;
   isStruck?: boolean;
 }
@@ -123,7 +125,7 @@ function markStruck(phrases: Phrase[], rule: Box): void {
 export function phrasesOf(glyphs: Glyph[], frame: Matrix, uprights: Box[], levels: Box[]): Phrase[] {
   const letters = glyphs.map((glyph, order): Letter => {
     const { left: start, right: end } = transformed(glyph, frame);
-    const { text, size, font, followsSpace, followsWrittenSpace, object } = glyph;
+    const { text, size, font, color, followsSpace, followsWrittenSpace, object } = glyph;
     const baseline = glyph.x * frame[1] + glyph.y * frame[3];
     return {
       text,
@@ -132,6 +134,7 @@ export function phrasesOf(glyphs: Glyph[], frame: Matrix, uprights: Box[], level
       baseline,
       size,
       font,
+      color,
       followsSpace,
       followsWrittenSpace,
       object,

@@ -1,10 +1,11 @@
 import { type BlockPair, drawnBlocks } from './drawn-blocks.ts';
 import type { Box } from './geometry.ts';
 import { isRightToLeft, type Phrase, plainText } from './phrases.ts';
-import { isProse, MIN_PROSE_WIDTH } from './prose-lines.ts';
+import { isProse, MIN_PROSE_WIDTH, startsMidSentence } from './prose-lines.ts';
 import type { Row } from './rows.ts';
 import { blockGutters, isTwoBlocks } from './side-blocks.ts';
 import { BLANK_BAND, columnRows, sidesOf } from './two-columns.ts';
+import { isNextLine } from './wrapped-cells.ts';
 
 // Distances are in multiples of the font size.
 const MIN_GUTTER = 0.6;
@@ -77,14 +78,24 @@ function blocksAtGutter(rows: Row[], levels: Box[]): BlockPair | undefined {
   return best.rows.length > 0 ? { rows: best.rows, sides: sidesOf(best.rows, best.gutter) } : undefined;
 }
 
+/** Text may flow around a box to its right and go on beneath it. The box is then read before the sentence that it would cut. */
+function inReadingOrder({ rows, sides: [left, right] }: BlockPair, next: Row | undefined): Row[][] {
+  if (readsRightToLeft(rows)) return [right, left];
+  const [box, last, below] = [right[0], left.at(-1), next].map((row) => row?.phrases[0]);
+  if (!box || !last || !below || !startsMidSentence(below) || !isNextLine(last, below) || below.end < box.start)
+    return [left, right];
+  const sentence = left.findLastIndex(({ phrases }) => /[.!?]$/.test(plainText(phrases.at(-1) as Phrase))) + 1;
+  return [left.slice(0, sentence), right, left.slice(sentence)];
+}
+
 /** Divides a page into the blocks that are read one after the other, so that columns of prose stay apart. */
 export function blocksOf(rows: Row[], levels: Box[], depth = 0): Row[][] {
   if (rows.length === 0) return [];
   const pair = depth < MAX_DEPTH && (blocksAtGutter(rows, levels) ?? drawnBlocks(rows));
   if (!pair) return [rows];
   const first = rows.indexOf(pair.rows[0] as Row);
-  const sides = readsRightToLeft(pair.rows) ? pair.sides.toReversed() : pair.sides;
-  const parts = [rows.slice(0, first), ...sides, rows.slice(first + pair.rows.length)];
+  const below = rows.slice(first + pair.rows.length);
+  const parts = [rows.slice(0, first), ...inReadingOrder(pair, below[0]), below];
   return parts.flatMap((part) => blocksOf(part, levels, depth + 1));
 }
 

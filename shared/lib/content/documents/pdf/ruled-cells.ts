@@ -1,8 +1,9 @@
 /** In a fully ruled table, the borders show which row a cell belongs to, at whatever height its text stands. */
-import { around, type Box } from './geometry.ts';
+import type { Box } from './geometry.ts';
 import { groupedBy } from './grouping.ts';
 import type { Phrase } from './phrases.ts';
 import { bordersAcross, type Row } from './rows.ts';
+import { JOINT_POINTS, wholeLevels } from './rules.ts';
 import { spanningLabels } from './spanning-labels.ts';
 import { isList, isNextLine, isOneRow, wrappedCell } from './wrapped-cells.ts';
 
@@ -15,30 +16,9 @@ interface RuledCell {
   rows: Row[];
 }
 
-// Borders that are closer than this meet.
-const JOINT_POINTS = 3;
 const SAME_LINE_POINTS = 1;
 // The two margins of a cell, in multiples of the font size.
 const PADDING = 1.5;
-
-/** Joins the rules that go on from each other, since many programs draw a border cell by cell. From the top down. */
-function wholeRules(levels: Box[]): Box[] {
-  const heights: Box[][] = [];
-  for (const rule of levels.toSorted((first, second) => first.top - second.top)) {
-    const pieces = heights.at(-1);
-    if (pieces && rule.top - (pieces[0] as Box).top < JOINT_POINTS) pieces.push(rule);
-    else heights.push([rule]);
-  }
-  return heights.flatMap((pieces) => {
-    const rules: Box[] = [];
-    for (const piece of pieces.sort((first, second) => first.left - second.left)) {
-      const last = rules.at(-1);
-      if (last && piece.left - last.right < JOINT_POINTS) rules[rules.length - 1] = around(last, piece);
-      else rules.push(piece);
-    }
-    return rules;
-  });
-}
 
 function ruledCells(rows: Row[], uprights: Box[], rules: Box[]): RuledCell[] {
   const cells = new Map<string, RuledCell>();
@@ -93,7 +73,12 @@ function sunkenCells(cells: RuledCell[]): { sunken: RuledCell[]; row?: Row } {
     (one, other) => one.baseline - other.baseline,
   );
   const isFlushBottom = below.length > 0 && own.every(({ rows }) => rows.at(-1) === below.at(-1));
-  const isSplit = isFlushBottom && isOneRow(own.map(({ lines }) => lines));
+  const isSplit =
+    isFlushBottom &&
+    isOneRow(
+      own.map(({ lines }) => lines),
+      true,
+    );
   return { sunken: isSplit ? [...own, ...spanning] : spanning, row };
 }
 
@@ -101,7 +86,7 @@ function sunkenCells(cells: RuledCell[]): { sunken: RuledCell[]; row?: Row } {
 export function withRuledCells(rows: Row[], uprights: Box[], levels: Box[]): Row[] {
   const moved = new Set<Phrase>();
   const arrivals = new Map<Row, Phrase[]>();
-  const rules = wholeRules(levels);
+  const rules = wholeLevels(levels);
   for (const cells of groupedBy(ruledCells(rows, uprights, rules), ({ ceiling }) => ceiling).values()) {
     const { sunken, row } = sunkenCells(cells);
     if (!row || sunken.length === 0 || !cells.every((cell) => isClosed(cell, uprights))) continue;

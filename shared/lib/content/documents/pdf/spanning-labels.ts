@@ -1,6 +1,6 @@
-/** In a table with only level rules, the rules between the rows of a group stop short of the label that they share. */
+/** A label may stand centered beside the rows that share it, in a table that has no boxes to show which those are. */
 import { type Box, extentsOverlap } from './geometry.ts';
-import type { Phrase } from './phrases.ts';
+import { firstDrawn, isFigure, type Phrase } from './phrases.ts';
 import type { Row } from './rows.ts';
 
 const MARGIN_POINTS = 3;
@@ -27,8 +27,15 @@ function rulesAround(label: Phrase, rows: Row[], rules: Box[]): [ceiling: number
   return rows.some(hasCompany) ? undefined : [ceiling.top, floor.top];
 }
 
-/** Each such label, the first row of its group, and how far down the group reaches. `rules` run from the top down. */
-export function spanningLabels(rows: Row[], rules: Box[]): { label: Phrase; row: Row; floor: number }[] {
+/** A label, the first row of its group, and how far down the group reaches. */
+interface SpanningLabel {
+  label: Phrase;
+  row: Row;
+  floor: number;
+}
+
+/** The rules between the rows of a group stop short of its label. */
+function labelsByRules(rows: Row[], rules: Box[]): SpanningLabel[] {
   const found = rows.flatMap(({ phrases: [label] }) => {
     const [ceiling, floor] = (label && rulesAround(label, rows, rules)) ?? [];
     const row = ceiling === undefined ? undefined : rows.find(({ baseline }) => baseline > ceiling);
@@ -36,4 +43,29 @@ export function spanningLabels(rows: Row[], rules: Box[]): { label: Phrase; row:
   });
   // One such text by itself is more often a remark beside the totals.
   return found.length > 1 ? found : [];
+}
+
+/** A label is drawn just before the first row of its group, although it stands lower. */
+function labelsByOrder(rows: Row[]): SpanningLabel[] {
+  const opened = new Map(rows.map(({ phrases }, at) => [firstDrawn(phrases[0] as Phrase), at]));
+  return rows.flatMap(({ phrases: [label] }, at) => {
+    const first = opened.get(Number(label?.letters.at(-1)?.order) + 1);
+    if (!label || first === undefined || first >= at) return [];
+    const row = rows[first] as Row;
+    const floor = label.baseline * 2 - row.baseline + label.size / 2;
+    const group = rows.slice(first, at * 2 - first + 2).filter(({ baseline }) => baseline < floor);
+    const others = group
+      .map(({ phrases }) => phrases.filter((cell) => cell !== label))
+      .filter(({ length }) => length > 0);
+    const isEntry = (cells: Phrase[]): boolean =>
+      cells.length > 1 && cells.some(isFigure) && cells.every(({ start }) => start > label.end);
+    const isCentered = floor - Number(group.at(-1)?.baseline) < label.size;
+    return isCentered && others.length > 1 && others.every(isEntry) ? { label, row, floor } : [];
+  });
+}
+
+/** `rules` run from the top down. */
+export function spanningLabels(rows: Row[], rules: Box[]): SpanningLabel[] {
+  const ruled = labelsByRules(rows, rules);
+  return ruled.length > 0 ? ruled : labelsByOrder(rows);
 }

@@ -1,9 +1,9 @@
 /** A printed or flattened form draws its tick boxes and radio buttons as shapes. */
 import { blendsIn, type Color, painted, WHITE } from '../../colors.ts';
 import type { Drawing } from './drawing.ts';
-import { type Box, boxesOverlap, grown, holdsCenterOf, readingFrame, transformed } from './geometry.ts';
+import { type Box, boxesOverlap, grown, holdsCenterOf } from './geometry.ts';
+import { neighboursAmong, withSigns } from './glyph-lines.ts';
 import type { Glyph } from './glyphs.ts';
-import { groupedBy } from './grouping.ts';
 import { figureOf, isPale, isRound, isSquarish, type SmallShape, sideOf } from './small-shapes.ts';
 
 /** A `solid` shape is a bullet, the key of a chart or a box that was filled in. */
@@ -85,16 +85,11 @@ function tickBoxes(
   { shapes, rules, patches }: Drawing,
   notes: Box[],
 ): TickBox[] {
-  const turn = readingFrame(glyphs[glyphs.length >> 1]?.angle ?? 0);
-  const lineOf = ({ top, bottom }: Box): number => Math.round((top + bottom) / 2 / MAX_POINTS);
-  const lines = groupedBy(
-    glyphs.map((glyph) => ({ ...transformed(glyph, turn), glyph })),
-    lineOf,
-  );
+  const neighboursOf = neighboursAmong(glyphs);
   const layers = new Set<SmallShape>();
   return frames.flatMap((frame): TickBox[] => {
     if (layers.has(frame)) return [];
-    const [box, side] = [transformed(frame, turn), sideOf(frame)];
+    const side = sideOf(frame);
     const inside = grown(frame, -side / 5);
     const touching = shapes
       .filter(({ bounds }) => boxesOverlap(bounds, inside))
@@ -102,14 +97,11 @@ function tickBoxes(
       .filter((shape) => boxesOverlap(shape, inside));
     const own = touching.filter((shape) => holdsCenterOf(frame, shape) && sideOf(shape) < side * MAX_MARK);
     for (const shape of own) layers.add(shape);
-    const line = [-1, 0, 1]
-      .flatMap((step) => lines.get(lineOf(box) + step) ?? [])
-      .filter((other) => holdsCenterOf({ ...box, left: other.left, right: other.right }, other));
-    const gapTo = ({ left, right }: Box): number => Math.max(left - box.right, box.left - right);
-    const [nearest] = line.filter((other) => !holdsCenterOf(box, other)).sort((a, b) => gapTo(a) - gapTo(b));
+    const line = neighboursOf(frame);
+    const nearest = line.find((other) => other.side !== 'within');
     const size = nearest?.glyph.size ?? 0;
     if (!nearest || side < size * MIN_SIDE || side > size * MAX_SIDE || isAttached(frame, rules)) return [];
-    const typed = line.filter((other) => holdsCenterOf(box, other)).map(({ glyph }) => glyph);
+    const typed = line.filter((other) => other.side === 'within').map(({ glyph }) => glyph);
     const drawn = stateOf(frame, own, typed);
     // A mark that was made by hand may be a comment or part of a picture, or much larger than its box.
     const isScribbled =
@@ -117,29 +109,8 @@ function tickBoxes(
       patches.some((patch) => patch.isPicture && patch.order > frame.order && holdsCenterOf(patch, frame)) ||
       touching.some((shape) => !own.includes(shape) && figureOf(shape) !== 'frame' && !shape.fill);
     const state = drawn === 'empty' && isScribbled ? 'unclear' : drawn;
-    const hasLabel = gapTo(nearest) < size * MAX_LABEL_GAP;
+    const hasLabel = nearest.gap < size * MAX_LABEL_GAP;
     return state ? [{ frame, isCircle: isRound(frame), state, neighbour: nearest.glyph, hasLabel, typed }] : [];
-  });
-}
-
-/** The sign stands on the baseline of its neighbour, and counts as drawn just before or after it. */
-function withSigns(glyphs: Glyph[], boxes: TickBox[]): Glyph[] {
-  const typed = new Set(boxes.flatMap((box) => box.typed));
-  const byNeighbour = groupedBy(boxes, ({ neighbour }) => neighbour);
-  return glyphs.flatMap((glyph) => {
-    const kept = typed.has(glyph) ? [] : [glyph];
-    const signs = byNeighbour.get(glyph)?.map(({ frame: { left, right, bottom, top }, state }): Glyph => {
-      const origin = glyph.angle % 180 === 0 ? { x: left } : { y: bottom };
-      const text = state === 'ticked' ? '☑' : '☐';
-      return { ...glyph, ...origin, left, right, bottom, top, text, object: 0, isUnmapped: false };
-    });
-    if (!signs) return kept;
-    const startOf = (box: Glyph): number => transformed(box, readingFrame(glyph.angle)).left;
-    return [...kept, ...signs]
-      .sort((first, second) => startOf(first) - startOf(second))
-      .map((each, at) =>
-        each === glyph && at === 0 ? each : { ...each, followsSpace: true, followsWrittenSpace: true },
-      );
   });
 }
 
@@ -170,5 +141,10 @@ export function withTickBoxes(glyphs: Glyph[], drawing: Drawing, notes: Box[]): 
   });
   const outlines = written.map(({ frame }) => grown(frame, 1));
   const rules = drawing.rules.filter((rule) => !outlines.some((outline) => holdsCenterOf(outline, rule)));
-  return { glyphs: withSigns(glyphs, written), rules, isUnclear };
+  const signs = written.map(({ frame, state, neighbour }) => ({
+    shape: frame,
+    text: state === 'ticked' ? '☑' : '☐',
+    neighbour,
+  }));
+  return { glyphs: withSigns(glyphs, signs, new Set(written.flatMap(({ typed }) => typed))), rules, isUnclear };
 }

@@ -1,7 +1,7 @@
-import { blendsIn, type Color, WHITE } from '../../colors.ts';
+import { blendsIn, WHITE } from '../../colors.ts';
 import type { DocumentWriter } from '../output.ts';
 import { setActive, trulyWhite, withoutEffect } from './covered-text.ts';
-import { colorOf, type Drawing, pointOf } from './drawing.ts';
+import { type Drawing, pointOf } from './drawing.ts';
 import { areaOf, around, type Box, holdsCenterOf, type Matrix, transformed } from './geometry.ts';
 import { type Glyph, readGlyphs } from './glyphs.ts';
 import { withoutShape } from './masked-text.ts';
@@ -49,10 +49,10 @@ function clipsOf(pdfium: Pdfium, object: number, matrix: Matrix): Box[] {
 }
 
 /** Prepares the verdict on each word of one text object. */
-function judgeOf(pdfium: Pdfium, page: PdfPage, object: number): (word: Box, size: number) => Verdict {
+function judgeOf(pdfium: Pdfium, page: PdfPage, { object, color: fill }: Glyph): (word: Box, size: number) => Verdict {
   const { order = 0, matrix, isOnLayer } = page.drawing.texts.get(object) ?? {};
   const mode = pdfium.fast.FPDFTextObj_GetTextRenderMode(object);
-  const color: Color | undefined = FILL_MODES.includes(mode) ? colorOf(pdfium, object, 'Fill') : undefined;
+  const color = FILL_MODES.includes(mode) ? fill : undefined;
   const isUndrawn = INVISIBLE_MODES.includes(mode) || (color !== undefined && color[3] < MIN_ALPHA);
   const clips = matrix ? clipsOf(pdfium, object, matrix) : [];
   return (word, size) => {
@@ -69,7 +69,8 @@ function judgeOf(pdfium: Pdfium, page: PdfPage, object: number): (word: Box, siz
     const backdrop = patches.findLast((patch) => patch.order < order);
     const background = backdrop ? backdrop.color : WHITE;
     if (color && background && blendsIn(color, background)) {
-      if (patches.length > 0) return 'doubtful';
+      const isOnStroke = page.drawing.strokes.some((stroke) => stroke.isWide && holdsCenterOf(stroke, word));
+      if (patches.length > 0 || isOnStroke) return 'doubtful';
       return color.every((value, at) => value === WHITE[at]) ? 'white' : 'unseen';
     }
     const isDoubtful = isOnLayer || covers.length > 0 || clips.some((clip) => !holdsCenterOf(clip, word));
@@ -89,7 +90,7 @@ export function visibleGlyphs(pdfium: Pdfium, output: DocumentWriter): (page: Pd
     for (const word of words) {
       const [first, last] = [word[0], word.at(-1)] as [Glyph, Glyph];
       const { object } = first;
-      if (current?.object !== object) current = { object, judge: judgeOf(pdfium, page, object) };
+      if (current?.object !== object) current = { object, judge: judgeOf(pdfium, page, first) };
       verdicts[current.judge(around(first, last), first.size)].push(word);
     }
     const { doubtful, masked, white } = verdicts;

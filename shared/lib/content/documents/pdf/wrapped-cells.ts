@@ -1,5 +1,7 @@
 /** Programs draw a table cell by cell, so the order of drawing shows which lines belong to one row. */
+import { isBrokenAmount } from './broken-amounts.ts';
 import { type Box, extentsOverlap } from './geometry.ts';
+import { groupedBy } from './grouping.ts';
 import { firstDrawn, isAmount, isFigure, type Phrase, plainText } from './phrases.ts';
 import { isProse, startsMidSentence } from './prose-lines.ts';
 import type { Row } from './rows.ts';
@@ -11,6 +13,8 @@ type Cell = Phrase[];
 export const MAX_LINE_PITCH = 1.75;
 export const WIDER_PITCH = 1.1;
 const SAME_HEIGHT = 0.4;
+const MAX_PADDING = 1.6;
+const MAX_SHEET_LINES = 12;
 const MIN_HEADINGS = 4;
 const MAX_HEADING_LINES = 3;
 
@@ -42,7 +46,7 @@ function cellsOf(drawn: Phrase[], levels: Box[]): Cell[] {
 }
 
 /** Groups the cells that follow each other to the right, at one height. */
-function runsOf(cells: Cell[]): Cell[][] {
+function rowRuns(cells: Cell[]): Cell[][] {
   const runs: Cell[][] = [];
   for (const cell of cells) {
     const [run = [], slack] = [runs.at(-1), (sizeOf(cell) * MAX_LINE_PITCH) / 2];
@@ -51,6 +55,23 @@ function runsOf(cells: Cell[]): Cell[][] {
     else runs.push([cell]);
   }
   return runs;
+}
+
+/** A spreadsheet draws the cells that wrap after all others. They start or end on the line of their row. */
+function lateRuns(cells: Cell[], places: Map<Phrase, number>): Cell[][] {
+  const wrapsLate = (run: Cell[]): boolean => {
+    const firstWrapped = run.findIndex(({ length }) => length > 1);
+    const [single, wrapped] = [run.slice(0, firstWrapped), run.slice(firstWrapped)];
+    if (firstWrapped < 2 || !wrapped.every(({ length }) => length > 1 && length <= MAX_SHEET_LINES)) return false;
+    const startOf = (cell: Cell | undefined): number => Number(cell?.[0]?.start);
+    return (
+      startOf(wrapped[0]) < startOf(single.at(-1)) && run.flat().every(({ size }) => size === sizeOf(run[0] as Cell))
+    );
+  };
+  return [0, -1]
+    .flatMap((line) => [...groupedBy(cells, (cell) => places.get(cell.at(line) as Phrase)).values()])
+    .filter(wrapsLate)
+    .map((run) => run.sort(([first], [second]) => Number(first?.start) - Number(second?.start)));
 }
 
 /**
@@ -68,22 +89,52 @@ function withoutLinesAbove([first = [], ...others]: Cell[], above: Row | undefin
   return [first.filter(({ baseline }) => baseline > top - slack), ...others].filter((cell) => cell.length > 0);
 }
 
+const holdsAmounts = (cell: Cell): boolean => cell.length > 1 && cell.some(isAmount) && !isBrokenAmount(cell);
+
+/** A line of a sentence may hold a number, and is still no value. */
+const isValue = ({ letters }: Phrase): boolean =>
+  letters.filter(({ text }) => /\d/.test(text)).length * 3 > letters.length ||
+  letters.slice(1).filter(({ followsSpace }) => followsSpace).length < 2;
+
 /** A table that is drawn column by column looks like one tall row. Its columns hold labels, or values of one form. */
 export function isList(cell: Cell): boolean {
-  const texts = cell.map(plainText);
-  const forms = texts
+  if (isBrokenAmount(cell)) return false;
+  const forms = cell
+    .filter(isValue)
+    .map(plainText)
     .filter((text) => /\d/.test(text))
     .map((text) => text.replace(/\p{L}+/gu, 'a').replace(/[^a]+/g, '0'));
-  const hasValues = cell.length > 1 && (cell.some(isAmount) || cell.filter(isFigure).length > 2);
-  return hasValues || new Set(forms).size < forms.length || texts.slice(0, -1).some((text) => /[:：]$/.test(text));
+  const hasLabels = cell.slice(0, -1).some((line) => /[:：]$/.test(plainText(line)));
+  return holdsAmounts(cell) || cell.filter(isFigure).length > 2 || new Set(forms).size < forms.length || hasLabels;
 }
 
-export function isOneRow(cells: Cell[]): boolean {
-  if (cells.length < 2 || cells.some(isList)) return false;
+/** Between two rules, a row with one amount in each of its columns of amounts is one entry, whatever else it holds. */
+function isOneEntry(cells: Cell[]): boolean {
+  const amounts = cells.filter((cell) => cell.some(isAmount) || isBrokenAmount(cell));
+  const isLevel = (heightOf: (cell: Cell) => number): boolean =>
+    cells.every((cell) => Math.abs(heightOf(cell) - heightOf(cells[0] as Cell)) < sizeOf(cell) * SAME_HEIGHT);
+  return amounts.length > 0 && !amounts.some(holdsAmounts) && [topOf, middleOf, bottomOf].some(isLevel);
+}
+
+export function isOneRow(cells: Cell[], isBetweenRules: boolean): boolean {
+  if (cells.length < 2) return false;
+  if (cells.some(isList)) return isBetweenRules && isOneEntry(cells);
   const single = cells.filter((cell) => cell.length === 1).flat();
-  if (single.some(isFigure)) return true;
-  const isHeading = (cell: Cell): boolean => cell.length <= MAX_HEADING_LINES && !cell.some(isFigure);
+  if (single.some(isFigure) || cells.some(isBrokenAmount)) return true;
+  // A heading may open with a figure, as in "1-30 days". A label over its value ends with one.
+  const isHeading = (cell: Cell): boolean =>
+    cell.length <= MAX_HEADING_LINES &&
+    cell.every((line) => !isFigure(line) || (line.size === cell.at(-1)?.size && line !== cell.at(-1)));
   return single.length > 0 && cells.length >= MIN_HEADINGS && cells.every(isHeading);
+}
+
+function isBetweenRules(lines: Row[], levels: Box[]): boolean {
+  const [first, last] = [lines[0], lines.at(-1)] as [Row, Row];
+  const { start, size } = first.phrases[0] as Phrase;
+  const hasRule = (from: number, to: number): boolean =>
+    levels.some(({ left, right, top }) => top > from && top < to && left < start + 1 && right > start);
+  const padding = size * MAX_PADDING;
+  return hasRule(first.baseline - size - padding, first.baseline) && hasRule(last.baseline, last.baseline + padding);
 }
 
 export function wrappedCell(lines: Cell): Phrase {
@@ -96,12 +147,16 @@ export function withWholeCells(rows: Row[], levels: Box[]): Row[] {
   const places = new Map(rows.flatMap(({ phrases }, place) => phrases.map((phrase) => [phrase, place] as const)));
   const drawn = [...places.keys()].sort((first, second) => firstDrawn(first) - firstDrawn(second));
   const merged: (Row | undefined)[] = [...rows];
-  for (const run of runsOf(cellsOf(drawn, levels))) {
-    const cells = withoutLinesAbove(run, rows[Number(places.get(run[0]?.[0] as Phrase)) - 1]);
+  const all = cellsOf(drawn, levels);
+  const inOrder = rowRuns(all).map((run) =>
+    withoutLinesAbove(run, rows[Number(places.get(run[0]?.[0] as Phrase)) - 1]),
+  );
+  for (const cells of [...inOrder, ...lateRuns(all, places)]) {
     const used = cells.flat().map((phrase) => places.get(phrase) ?? 0);
     const [from, to] = [Math.min(...used), Math.max(...used) + 1];
     const lines = rows.slice(from, to);
-    if (lines.length < 2 || !isOneRow(cells) || lines.flatMap(({ phrases }) => phrases).length > used.length) continue;
+    if (lines.length < 2 || lines.flatMap(({ phrases }) => phrases).length > used.length) continue;
+    if (!isOneRow(cells, isBetweenRules(lines, levels))) continue;
     merged.fill(undefined, from, to);
     merged[from] = { ...(lines[0] as Row), lastBaseline: lines.at(-1)?.baseline, phrases: cells.map(wrappedCell) };
   }

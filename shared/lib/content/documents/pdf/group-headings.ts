@@ -1,0 +1,86 @@
+/** A heading may stand over several others, as a year does over its quarters. Without borders, only its place says which. */
+import { MERGED_LEFT } from '../merged-cells.ts';
+import { type Box, extentsOverlap } from './geometry.ts';
+import { isAmount, type Letter, type Phrase, phraseFrom, plainText } from './phrases.ts';
+import { bordersAcross, type Row } from './rows.ts';
+
+/** The first and the last of the headings that a group takes in. */
+type Span = [first: number, last: number];
+
+const MIN_HEADINGS = 3;
+const MAX_LINES = 3;
+// In multiples of the font size.
+const MAX_PITCH = 2.8;
+
+const middleOf = ({ start, end }: Phrase): number => (start + end) / 2;
+
+/** Each group may have a rule of its own beneath it. */
+function spansByRules(groups: Phrase[], { phrases, baseline }: Row, levels: Box[]): Span[] | undefined {
+  const spans = groups.map((group): Span | undefined => {
+    const covers = ({ left, right }: Box, phrase: Phrase): boolean =>
+      left < middleOf(phrase) && right > middleOf(phrase);
+    const rule = levels.find((each) => each.top > group.baseline && each.top < baseline && covers(each, group));
+    if (!rule || groups.some((other) => other !== group && covers(rule, other))) return undefined;
+    const isCovered = (heading: Phrase): boolean => covers(rule, heading);
+    return [phrases.findIndex(isCovered), phrases.findLastIndex(isCovered)];
+  });
+  const isGroup = (span?: Span): span is Span =>
+    span !== undefined && span[0] >= 0 && span[1] - span[0] < phrases.length - 1;
+  return spans.every(isGroup) && spans.some(([first, last]) => last > first) ? spans : undefined;
+}
+
+/** Groups mostly repeat their headings, so each ends where the same heading comes round. */
+function spansByRepeats(groups: Phrase[], { phrases }: Row): Span[] | undefined {
+  const texts = phrases.map(plainText);
+  const placesOf = (text: string): number[] => [...texts.keys()].filter((at) => texts[at] === text);
+  const ends = texts.map(placesOf).findLast(({ length }) => length === groups.length) ?? [];
+  if (ends.length < 2) return undefined;
+  const period = Number(ends[1]) - Number(ends[0]);
+  const spans = ends.map((last, at): Span => [(ends[at - 1] ?? Math.max(last - period, -1)) + 1, last]);
+  const isOver = ([first, last]: Span, at: number): boolean => {
+    const middle = middleOf(groups[at] as Phrase);
+    return (
+      middle > (phrases[first - 1]?.end ?? Number.NEGATIVE_INFINITY) &&
+      middle < (phrases[last + 1]?.start ?? Number.POSITIVE_INFINITY)
+    );
+  };
+  return period > 1 && spans.every(isOver) ? spans : undefined;
+}
+
+/** Gives a group the place of its first heading, and marks the others. One that is alone would pass for a title, and is repeated. */
+function spreadOver(group: Phrase, headings: Phrase[], isAlone: boolean): Phrase[] {
+  const mark = phraseFrom({ ...(group.letters[0] as Letter), text: MERGED_LEFT, isStruck: false });
+  return headings.map(({ start, end }, at) => ({ ...(at === 0 || isAlone ? group : mark), start, end }));
+}
+
+export function withGroupHeadings(rows: Row[], uprights: Box[], levels: Box[]): Row[] {
+  const spread = [...rows];
+  for (const [index, row] of rows.entries()) {
+    const { phrases: headings } = row;
+    if (headings.length < MIN_HEADINGS || headings.some(isAmount) || bordersAcross(row, uprights).length > 2) continue;
+    let below: { groups: Phrase[]; spans: Span[] } | undefined;
+    for (let at = index - 1; at >= Math.max(0, index - MAX_LINES); at--) {
+      const [line, next] = [rows[at], rows[at + 1]] as [Row, Row];
+      if (line.phrases.length >= headings.length || line.phrases.some(isAmount)) break;
+      if (next.baseline - (line.lastBaseline ?? line.baseline) > row.size * MAX_PITCH) break;
+      // The heading of the first column may stand on the line of the groups.
+      const corner = line.phrases.filter(({ end }, place) => place === 0 && end < Number(headings[0]?.start));
+      const groups = line.phrases.slice(corner.length);
+      const wraps =
+        groups.length === below?.groups.length &&
+        groups.every((group, place) => extentsOverlap(group, below?.groups[place] as Phrase));
+      const spans = below
+        ? wraps
+          ? below.spans
+          : undefined
+        : (spansByRules(groups, row, levels) ?? spansByRepeats(groups, row));
+      if (!spans || !groups.every((group) => /[\p{L}\p{N}]/u.test(plainText(group)))) break;
+      const cells = spans.flatMap(([first, last], place) =>
+        spreadOver(groups[place] as Phrase, headings.slice(first, last + 1), line.phrases.length === 1),
+      );
+      spread[at] = { ...line, phrases: [...corner, ...cells] };
+      below = { groups, spans };
+    }
+  }
+  return spread;
+}

@@ -1,0 +1,33 @@
+/** A landscape page is often a portrait one whose text is turned. */
+import { type Box, type Matrix, transformed } from './geometry.ts';
+import type { Glyph } from './glyphs.ts';
+import { groupedBy } from './grouping.ts';
+
+const TURNS_BACK = new Map<number | undefined, Matrix>([
+  [90, [0, -1, 1, 0, 0, 0]],
+  [180, [-1, 0, 0, -1, 0, 0]],
+  [270, [0, 1, -1, 0, 0, 0]],
+]);
+
+/** The glyphs of each angle, the most common angle first. */
+export const byAngle = (glyphs: Glyph[]): [angle: number, glyphs: Glyph[]][] =>
+  [...groupedBy(glyphs, ({ angle }) => angle)].sort((first, second) => second[1].length - first[1].length);
+
+/** Turns a page so that most of its text is level. */
+export function turnedUpright(glyphs: Glyph[], rules: Box[]): { glyphs: Glyph[]; rules: Box[] } {
+  const main = byAngle(glyphs)[0]?.[0];
+  const turn = TURNS_BACK.get(main);
+  if (!turn) return { glyphs, rules };
+  const [a, b, c, d] = turn;
+  const turned = glyphs.map((glyph): Glyph => {
+    const { x, y, angle } = glyph;
+    return {
+      ...glyph,
+      ...transformed(glyph, turn),
+      x: a * x + c * y,
+      y: b * x + d * y,
+      angle: (angle + 360 - Number(main)) % 360,
+    };
+  });
+  return { glyphs: turned, rules: rules.map((rule) => transformed(rule, turn)) };
+}

@@ -1,0 +1,29 @@
+/** Many programs draw a border cell by cell. Its pieces are joined to show how far it runs. */
+import { around, type Box, transformed } from './geometry.ts';
+
+/** Borders that are closer than this meet. */
+export const JOINT_POINTS = 3;
+
+const mirrored = (box: Box): Box => transformed(box, [0, 1, 1, 0, 0, 0]);
+
+/** From the top down. */
+export function wholeLevels(levels: Box[], sameLine = JOINT_POINTS): Box[] {
+  const heights: Box[][] = [];
+  for (const rule of levels.toSorted((first, second) => first.top - second.top)) {
+    const pieces = heights.at(-1);
+    if (pieces && rule.top - (pieces[0] as Box).top < sameLine) pieces.push(rule);
+    else heights.push([rule]);
+  }
+  return heights.flatMap((pieces) => {
+    const rules: Box[] = [];
+    for (const piece of pieces.sort((first, second) => first.left - second.left)) {
+      const last = rules.at(-1);
+      if (last && piece.left - last.right < JOINT_POINTS) rules[rules.length - 1] = around(last, piece);
+      else rules.push(piece);
+    }
+    return rules;
+  });
+}
+
+/** Text may start just beside an upright rule, so only the pieces that are well in line are joined. */
+export const wholeUprights = (uprights: Box[]): Box[] => wholeLevels(uprights.map(mirrored), 1).map(mirrored);

@@ -1,0 +1,88 @@
+import { describe, expect, it } from 'vitest';
+import { PICTURE_MARK } from '../../../../shared/lib/content/documents/output.ts';
+import { shown } from '../files.ts';
+import { centered, filled, left, linesOf, right } from './pdf-pages.ts';
+
+const NAMES = ['Shelf board', 'Steel bracket', 'Wall fixing kit'];
+const perRow = (draw) => NAMES.map((name, at) => [left(72, 700 - at * 20, name), draw(700 - at * 20, at)]);
+const items = perRow((y, at) => right(400, y, `${at + 1}0.00`));
+const itemLines = NAMES.map((name, at) => `${name} | ${at + 1}0.00`);
+
+describe('a level watermark in a PDF', () => {
+  it.each([
+    ['over the text', shown('DRAFT', 80, 660, 70)],
+    ['pale between the columns', `q .8 g ${shown('DRAFT', 170, 660, 70)} Q\n`],
+  ])('follows the rows that it crosses: %s', async (_place, watermark) => {
+    expect(await linesOf(items, watermark)).toEqual([...itemLines, 'DRAFT']);
+  });
+
+  it('is not a headline above the text', async () => {
+    expect(await linesOf(items, shown('INVOICE', 72, 716, 40))).toEqual(['INVOICE', ...itemLines]);
+  });
+});
+
+describe('a leader in a PDF', () => {
+  it.each([
+    ['dots before a point of its own', [left(72, 700, 'Copy..........'), left(142, 700, '.50')], '.50'],
+    ['dashes', left(72, 700, 'Copy----------50'), '50'],
+    ['dashes before a minus', left(72, 700, 'Copy---------- -50'), '-50'],
+  ])('leaves the figure as it is after %s', async (_leader, content, figure) => {
+    expect(await linesOf(content)).toEqual([`Copy | ${figure}`]);
+  });
+
+  it('takes the last dot for a point when it stands under another', async () => {
+    expect(await linesOf(left(72, 700, 'Room........85.00'), left(72, 686, 'Copy...........50'))).toEqual([
+      'Room | 85.00',
+      'Copy | .50',
+    ]);
+  });
+});
+
+describe('color and shapes in a PDF table', () => {
+  const tick = (y) => `q 0 .6 0 RG 200 ${y + 4} m 203 ${y} l 209 ${y + 8} l S Q\n`;
+  const cross = (y) => `q 1 0 0 RG 200 ${y} m 208 ${y + 8} l 200 ${y + 8} m 208 ${y} l S Q\n`;
+  const isShown = (lines, warning) => [lines[0].includes(warning), lines.includes(PICTURE_MARK)];
+
+  it('marks a number that only its color sets apart', async () => {
+    const amounts = perRow(
+      (y, at) => `q ${at > 0 ? '.8 0 0' : '0 0 0'} rg ${right(400, y, ['5.00', '6.00', '-7.00'][at])} Q\n`,
+    );
+    expect(await linesOf(amounts)).toEqual([
+      'Shelf board | 5.00',
+      'Steel bracket | 6.00 [in red]',
+      'Wall fixing kit | -7.00',
+    ]);
+  });
+
+  it('does not mark numbers that are all red', async () => {
+    expect(await linesOf('.8 0 0 rg\n', items)).toEqual(itemLines);
+  });
+
+  it('writes drawn ticks and crosses', async () => {
+    expect(await linesOf(perRow((y, at) => (at === 1 ? cross(y) : tick(y))))).toEqual([
+      'Shelf board | ✓',
+      'Steel bracket | ✗',
+      'Wall fixing kit | ✓',
+    ]);
+  });
+
+  it.each([
+    ['colored keys', (y, at) => filled(200, y, 8, 8, at > 0 ? '1 0 0' : '0 .6 0'), true],
+    ['the bars of a schedule', (y, at) => filled(200 + at * 50, y - 3, 50, 14, '0 .4 .8'), true],
+    ['bullets', (y) => filled(60, y, 6, 6, '0 .4 .8'), false],
+    ['blank fields of one width', (y) => filled(200, y - 3, 90, 14, '.8 .8 .8'), false],
+  ])('shows the page only if its shapes may say something: %s', async (_shapes, draw, expected) => {
+    expect(isShown(await linesOf(perRow(draw)), 'drawn marks')).toEqual([expected, expected]);
+  });
+
+  it('shows a ring chart, and keeps the white figures on it', async () => {
+    const slices = ['0 .4 .8', '.9 .4 0'].map((color, at) => [
+      `q ${color} RG 40 w 100 ${600 - at * 50} m 200 ${600 - at * 50} l S Q q 1 g ${centered(150, 597 - at * 50, `${at + 4}5%`)} Q\n`,
+      filled(300, 700 - at * 20, 8, 8, color),
+      left(312, 700 - at * 20, NAMES[at]),
+    ]);
+    const lines = await linesOf(slices);
+    expect(isShown(lines, 'has a chart')).toEqual([true, true]);
+    expect(lines.join(' ')).toMatch(/45%.*55%/);
+  });
+});

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { centered, left, line, linesOf, right, stack } from './pdf-pages.ts';
+import { centered, filled, left, line, linesOf, right, stack } from './pdf-pages.ts';
 
 const turned = (degrees, x, y, text) => {
   const [cos, sin] = [Math.cos, Math.sin].map((of) => of((degrees * Math.PI) / 180).toFixed(4));
@@ -127,4 +127,13 @@ describe('cells that wrap in a PDF', () => {
       '[merged ↑] | Cy | 2',
     ]);
   });
+});
+
+it('takes the columns of a table from the shading of its headings', async () => {
+  const shades = [70, 170, 270].map((x) => filled(x, 696, 100, 14));
+  const flushRight = [left(72, 700, 'Item'), right(268, 700, 'Debit'), right(368, 700, 'Credit')];
+  expect(await linesOf(shades, flushRight, left(72, 684, 'Rent'), centered(320, 684, '5.00'))).toEqual([
+    'Item | Debit | Credit',
+    'Rent |  | 5.00',
+  ]);
 });

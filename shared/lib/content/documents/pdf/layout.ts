@@ -2,17 +2,16 @@ import { rowText } from '../../table-text.ts';
 import { inCells } from './cells.ts';
 import { type EarlierTables, withEmptyColumns } from './continued-tables.ts';
 import { type Box, readingFrame, transformed } from './geometry.ts';
-import type { Glyph } from './glyphs.ts';
 import { withGroupHeadings } from './group-headings.ts';
 import { withoutLeaders } from './leaders.ts';
-import { byAngle, turnedUpright } from './page-angle.ts';
+import { byAngle, type PageContent, turnedUpright } from './page-angle.ts';
 import { phraseText } from './phrase-text.ts';
 import { type Phrase, phrasesOf } from './phrases.ts';
 import { blocksOf } from './prose-columns.ts';
 import { withWholeLines } from './prose-lines.ts';
 import { phraseRows, type Row } from './rows.ts';
 import { withRuledCells } from './ruled-cells.ts';
-import { wholeUprights } from './rules.ts';
+import { seamsOf, wholeUprights } from './rules.ts';
 import { withRunOnLines } from './run-on-lines.ts';
 import { tableColumns } from './table-columns.ts';
 import { tableLines } from './table-lines.ts';
@@ -32,7 +31,14 @@ function standsRightOf(line: Row, other: Row): boolean {
   return (line.phrases[0]?.start ?? 0) > (other.phrases[0]?.end ?? 0) + line.size * BLOCK_GAP;
 }
 
-function blockLines(block: Row[], uprights: Box[], levels: Box[], earlier: EarlierTables): string[] {
+/** What is drawn between the cells of a page, in the reading frame. */
+interface Borders {
+  uprights: Box[];
+  levels: Box[];
+  seams: Box[];
+}
+
+function blockLines(block: Row[], { uprights, levels, seams }: Borders, earlier: EarlierTables): string[] {
   const cells = withRuledCells(inCells(block, uprights), uprights, levels);
   const rows = withGroupHeadings(withRunOnLines(withWholeCells(cells, levels), levels), uprights, levels);
   const tables = tablesOf(rows, uprights);
@@ -45,27 +51,29 @@ function blockLines(block: Row[], uprights: Box[], levels: Box[], earlier: Earli
       const text = phraseText(line.phrases[0] as Phrase);
       return neighbours.some((other) => standsRightOf(line, other)) ? rowText(['', text]) : text;
     }
-    return tableLines(table, withEmptyColumns(table, tableColumns(table, uprights), earlier), uprights);
+    return tableLines(table, withEmptyColumns(table, tableColumns(table, [...uprights, ...seams]), earlier), uprights);
   });
 }
 
-function linesAt(angle: number, glyphs: Glyph[], rules: Box[], earlier: EarlierTables): string[] {
+function linesAt(angle: number, { glyphs, rules, fills }: PageContent, earlier: EarlierTables): string[] {
   const frame = readingFrame(angle);
-  const turned = angle % 90 === 0 ? rules.map((rule) => transformed(rule, frame)) : [];
+  const inFrame = (boxes: Box[]): Box[] => (angle % 90 === 0 ? boxes.map((box) => transformed(box, frame)) : []);
+  const turned = inFrame(rules);
   const isUpright = ({ left, right, bottom, top }: Box): boolean => top - bottom > right - left;
   const [uprights, levels] = [wholeUprights(turned.filter(isUpright)), turned.filter((rule) => !isUpright(rule))];
   const rows = withWholeLines(phraseRows(phrasesOf(glyphs, frame, uprights, levels)), uprights);
-  return blocksOf(rows, levels).flatMap((block) => blockLines(block, uprights, levels, earlier));
+  const borders = { uprights, levels, seams: seamsOf(inFrame(fills)) };
+  return blocksOf(rows, levels).flatMap((block) => blockLines(block, borders, earlier));
 }
 
 /** A page's text in reading order, with a bar between columns. Text at other angles follows the main text. */
-export function pageText(drawnGlyphs: Glyph[], drawnRules: Box[], earlier: EarlierTables): string {
-  const page = turnedUpright(drawnGlyphs, drawnRules);
+export function pageText(content: PageContent, earlier: EarlierTables): string {
+  const page = turnedUpright(content);
   const { glyphs, rules: typedRules } = withoutTypedRules(page.glyphs);
   const rules = [...page.rules, ...typedRules];
   const watermarks = watermarksIn(glyphs);
   const body = withLevelHeadings(withoutLeaders(glyphs.filter((glyph) => !watermarks.has(glyph))));
-  const lines = byAngle(body).flatMap(([angle, group]) => linesAt(angle, group, rules, earlier));
+  const lines = byAngle(body).flatMap(([angle, group]) => linesAt(angle, { ...page, glyphs: group, rules }, earlier));
   const stamped = new Set(phrasesOf([...watermarks], readingFrame(0), [], []).map(phraseText));
   // An unknown sign that opens a line is a bullet.
   return [...lines, ...stamped].join('\n').replace(/^\ufffd+ /gm, '- ');

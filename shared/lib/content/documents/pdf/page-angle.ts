@@ -3,6 +3,12 @@ import { type Box, type Matrix, transformed } from './geometry.ts';
 import type { Glyph } from './glyphs.ts';
 import { groupedBy } from './grouping.ts';
 
+export interface PageContent {
+  glyphs: Glyph[];
+  rules: Box[];
+  fills: Box[];
+}
+
 const TURNS_BACK = new Map<number | undefined, Matrix>([
   [90, [0, -1, 1, 0, 0, 0]],
   [180, [-1, 0, 0, -1, 0, 0]],
@@ -14,10 +20,11 @@ export const byAngle = (glyphs: Glyph[]): [angle: number, glyphs: Glyph[]][] =>
   [...groupedBy(glyphs, ({ angle }) => angle)].sort((first, second) => second[1].length - first[1].length);
 
 /** Turns a page so that most of its text is level. */
-export function turnedUpright(glyphs: Glyph[], rules: Box[]): { glyphs: Glyph[]; rules: Box[] } {
+export function turnedUpright(content: PageContent): PageContent {
+  const { glyphs, rules, fills } = content;
   const main = byAngle(glyphs)[0]?.[0];
   const turn = TURNS_BACK.get(main);
-  if (!turn) return { glyphs, rules };
+  if (!turn) return content;
   const [a, b, c, d] = turn;
   const turned = glyphs.map((glyph): Glyph => {
     const { x, y, angle } = glyph;
@@ -29,5 +36,6 @@ export function turnedUpright(glyphs: Glyph[], rules: Box[]): { glyphs: Glyph[];
       angle: (angle + 360 - Number(main)) % 360,
     };
   });
-  return { glyphs: turned, rules: rules.map((rule) => transformed(rule, turn)) };
+  const turnedBox = (box: Box): Box => transformed(box, turn);
+  return { glyphs: turned, rules: rules.map(turnedBox), fills: fills.map(turnedBox) };
 }

@@ -95,7 +95,9 @@ export async function readPdf(bytes: Uint8Array, output: DocumentWriter): Promis
     const { placed, comments, places, count: annotations } = readAnnotations(pdfium, page.handle, form, angle, output);
     const { glyphs: withBoxes, rules, isUnclear } = withTickBoxes([...known, ...placed], page.drawing, places);
     const { glyphs: withMarks, hasUnwrittenMarks } = withDrawnMarks(withBoxes, page.drawing);
-    const text = [pageText(withMarks, rules, earlier), ...new Set(comments)].filter(Boolean).join('\n');
+    const text = [pageText({ glyphs: withMarks, rules, fills: page.drawing.patches }, earlier), ...new Set(comments)]
+      .filter(Boolean)
+      .join('\n');
     const isMisspelled = hasWrongLetters(text);
     if (isMisspelled) output.add(WRONG_LETTERS);
     if (isUnclear) output.add(UNCLEAR_BOXES);

@@ -1,5 +1,6 @@
 /** Many programs draw a border cell by cell. Its pieces are joined to show how far it runs. */
 import { around, type Box, transformed } from './geometry.ts';
+import { groupedBy, runsOf } from './grouping.ts';
 
 /** Borders that are closer than this meet. */
 export const JOINT_POINTS = 3;
@@ -27,3 +28,22 @@ export function wholeLevels(levels: Box[], sameLine = JOINT_POINTS): Box[] {
 
 /** Text may start just beside an upright rule, so only the pieces that are well in line are joined. */
 export const wholeUprights = (uprights: Box[]): Box[] => wholeLevels(uprights.map(mirrored), 1).map(mirrored);
+
+/** A row that is shaded cell by cell shows where its columns meet, although nobody sees a border there. */
+export function seamsOf(fills: Box[]): Box[] {
+  const rows = groupedBy(fills, ({ bottom, top }) => `${Math.round(bottom)} ${Math.round(top)}`);
+  return [...rows.values()]
+    .flatMap((row) =>
+      runsOf(
+        row.sort((first, second) => first.left - second.left),
+        (before, { left }) => Math.abs(left - before.right) < 1,
+      ),
+    )
+    .filter(({ length }) => length > 2)
+    .flatMap((cells) =>
+      cells.flatMap((cell) => [
+        { ...cell, right: cell.left },
+        ...(cell === cells.at(-1) ? [{ ...cell, left: cell.right }] : []),
+      ]),
+    );
+}

@@ -1,7 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import { PICTURE_MARK } from '../../../../shared/lib/content/documents/output.ts';
-import { shown } from '../files.ts';
+import { pdf, shown } from '../files.ts';
 import { centered, filled, left, linesOf, right } from './pdf-pages.ts';
+import { textOf } from './support.ts';
 
 const NAMES = ['Shelf board', 'Steel bracket', 'Wall fixing kit'];
 const perRow = (draw) => NAMES.map((name, at) => [left(72, 700 - at * 20, name), draw(700 - at * 20, at)]);
@@ -85,4 +86,9 @@ describe('color and shapes in a PDF table', () => {
     expect(isShown(lines, 'has a chart')).toEqual([true, true]);
     expect(lines.join(' ')).toMatch(/45%.*55%/);
   });
+});
+
+it('puts an accent on the letter that is drawn in the same place', async () => {
+  const typed = pdf(['BT /F 10 Tf 72 700 Td [(P\\302) 600 (eter)] TJ ET'], { font: '/Subtype/Type1/BaseFont/Courier' });
+  expect(await textOf(typed)).toContain('Péter');
 });

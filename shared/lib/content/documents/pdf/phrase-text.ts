@@ -97,6 +97,8 @@ export function phraseText(phrase: Phrase): string {
 }
 
 function isOverlaid({ letters }: Phrase, accent: string): boolean {
+  // In a typewriter font, both have the very same place and count as one glyph.
+  if (letters.some(({ text }) => text.length === 2 && text.startsWith(accent))) return true;
   const at = letters.findIndex(({ text }) => text === accent);
   const [mark, letter] = [letters[at], letters[at + 1]];
   return Boolean(mark && letter && letter.start < (mark.start + mark.end) / 2);

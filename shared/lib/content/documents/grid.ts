@@ -1,7 +1,8 @@
 import { linkSuffix } from '../link-text.ts';
+import type { CellRange } from './cell-ranges.ts';
 import { MAX_TEXT_LENGTH } from './document.ts';
 import { isMergeMark, rowWriter } from './merged-cells.ts';
-import { type CellRange, mergeRanges, type SheetRows } from './merged-ranges.ts';
+import { mergeRanges, type SheetRows } from './merged-ranges.ts';
 import { type DocumentWriter, TEXT_CUT } from './output.ts';
 
 export function leaveOutHidden(output: DocumentWriter): void {
@@ -37,8 +38,7 @@ export class Grid {
   }
 
   merge(...range: CellRange): void {
-    const [firstRow, firstColumn, lastRow, lastColumn] = range;
-    if (firstRow <= lastRow && firstColumn <= lastColumn) this.#merged.push(range);
+    this.#merged.push(range);
   }
 
   hide(row: number, column: number): void {

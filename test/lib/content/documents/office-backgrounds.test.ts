@@ -87,3 +87,11 @@ describe('white text in a sheet', () => {
     ]);
   });
 });
+
+it('keeps white cells inside overlapping conditional ranges, and removes those beside and below them', async () => {
+  const styles = `<fonts><font><color rgb="FFFFFFFF"/></font></fonts><cellXfs><xf/></cellXfs>
+    <dxfs><dxf><fill><patternFill><bgColor rgb="FF000000"/></patternFill></fill></dxf></dxfs>`;
+  const rows = [1, 2, 3, 4].map((row) => `<row><c><v>${row}</v></c><c><v>${row}0</v></c></row>`).join('');
+  const rules = '<conditionalFormatting sqref="A2:B2 A1:A3"><cfRule dxfId="0"/></conditionalFormatting>';
+  expect((await read(xlsx(rows + rules, { styles }))).text).toBe('[Sheet: Data]\n1\n2 | 20\n3');
+});

@@ -67,3 +67,8 @@ describe('a list number in an empty cell', () => {
     expect(await textOf(openDocument('text', openTable([list, '<text:p>Doors</text:p>']), style))).toBe('1. | Doors');
   });
 });
+
+it('keeps the empty cells of a nested RTF table in place', async () => {
+  const rows = String.raw`a\nestcell\nestcell 1\nestcell\nestrow b\nestcell 2\nestcell\nestrow`;
+  expect(await textOf(String.raw`{\rtf1\intbl ${rows}\cell x\cell\row}`)).toBe(String.raw`a \|  \| 1 / b \| 2 | x`);
+});

@@ -22,14 +22,9 @@ function isFilled(shape: Xml): boolean {
 }
 
 /** The edges of a shape. They are NaN for one that is turned, or that takes its place from the layout. */
-function edgesOf(shape: Xml): Box {
+export function edgesOf(shape: Xml): Box {
   const frame = frameOf(shape);
   return edgesIn(Number(frame?.attributes.rot) ? undefined : frame);
-}
-
-export function areApart(first: Xml, second: Xml): boolean {
-  const [[left, top, right, bottom], other] = [edgesOf(first), edgesOf(second)];
-  return left >= other[2] || top >= other[3] || right <= other[0] || bottom <= other[1];
 }
 
 /** Whether a shape paints over the background. */

@@ -1,8 +1,8 @@
 /** Conditional formats, table styles and pictures change how cells look, and are listed only after a sheet's cells. */
 
+import { type CellRange, RangeSweep } from '../cell-ranges.ts';
 import { BACKGROUND_NOT_CHECKED } from '../contrast.ts';
 import type { Grid } from '../grid.ts';
-import type { CellRange } from '../merged-ranges.ts';
 import type { DocumentWriter } from '../output.ts';
 import { childrenNamed, type Xml } from '../xml.ts';
 import type { ConditionalFormat } from './cell-formats.ts';
@@ -50,10 +50,11 @@ export class Backdrops {
   }
 
   hideFaintCells(grid: Grid): void {
-    for (const [row, column] of this.#faint) {
-      const holds = ([top, left, bottom, right]: CellRange): boolean =>
-        row >= top && row <= bottom && column >= left && column <= right;
-      if (this.#ranges.some(holds)) this.#output.notes.add(BACKGROUND_NOT_CHECKED);
+    if (this.#faint.length === 0) return;
+    const sweep = new RangeSweep(this.#ranges);
+    for (const [row, column] of this.#faint.sort(([first], [second]) => first - second)) {
+      sweep.moveTo(row);
+      if (sweep.covers(column)) this.#output.notes.add(BACKGROUND_NOT_CHECKED);
       else grid.hide(row, column);
     }
   }

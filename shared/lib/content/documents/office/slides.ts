@@ -1,10 +1,11 @@
 import { WHITE } from '../../colors.ts';
 import type { DocumentWriter } from '../output.ts';
+import { mayLieOn } from '../reading-order/boxes.ts';
 import { child, childrenNamed, descendants, isFalse, type Xml } from '../xml.ts';
 import { type Archive, targetsOf } from './archive.ts';
 import { frameOf } from './shape-places.ts';
 import { type Canvas, fillColor } from './shape-text.ts';
-import { areApart, drawingText, isOpaque, SHAPES } from './shapes.ts';
+import { drawingText, edgesOf, isOpaque, SHAPES } from './shapes.ts';
 
 interface Part {
   name: string;
@@ -24,8 +25,11 @@ function colorsOf(layers: (Xml | undefined)[]): Canvas {
   const mapping =
     layers.map((layer) => child(layer, 'clrMapOvr', 'overrideClrMapping')).find(Boolean) ?? child(master, 'clrMap');
   const canvas: Canvas = { themeColor: (name) => fillColor(child(scheme, mapping?.attributes[name] ?? name), {}) };
-  const opaque = layers.flatMap((layer) => descendants(layer, ...SHAPES)).filter(isOpaque);
-  canvas.hasBackdrop = (shape) => !opaque.every((other) => areApart(shape, other));
+  const opaque = layers
+    .flatMap((layer) => descendants(layer, ...SHAPES))
+    .filter(isOpaque)
+    .map(edgesOf);
+  canvas.hasBackdrop = (shape) => mayLieOn(edgesOf(shape), opaque);
   const backdrop = layers.map((layer) => child(layer, 'cSld', 'bg')).find(Boolean);
   const plain =
     child(backdrop, 'bgRef')?.attributes.idx === '1001'

@@ -1,4 +1,5 @@
 import { WHITE } from '../../colors.ts';
+import { LAST_COLUMN } from '../cell-ranges.ts';
 import { REASONS, Unreadable } from '../document.ts';
 import { Grid, leaveOutHidden } from '../grid.ts';
 import type { Archive } from '../office/archive.ts';
@@ -14,7 +15,6 @@ import { Styles } from './styles.ts';
 import { blocks, cellText, elementText, type TextContext, tidy } from './text.ts';
 
 const CONTENT = 'content.xml';
-const LAST_COLUMN = 16_384;
 const TEXT_BLOCKS = ['p', 'h', 'list', 'table', 'section', 'frame', 'custom-shape', 'index-body'];
 const CHANGE_MARKS = ['tracked-changes', 'change', 'change-start', 'change-end'];
 

@@ -17,6 +17,16 @@ const WIDE_MARGIN = 0.45;
 const extent = ({ box }: Placed, axis: Axis): number => (box[axis + 2] ?? 0) - box[axis];
 export const area = (shape: Placed): number => extent(shape, ACROSS) * extent(shape, DOWN);
 
+/** Each shape is compared with every backdrop, so past this many the whole slide counts as covered. */
+const MAX_BACKDROPS = 1000;
+
+/** Whether a box may lie on one of the backdrops. A box whose edges are not known may lie anywhere. */
+export function mayLieOn([left, top, right, bottom]: Box, backdrops: Box[]): boolean {
+  const isApart = (other: Box): boolean =>
+    left >= other[2] || top >= other[3] || right <= other[0] || bottom <= other[1];
+  return backdrops.length > MAX_BACKDROPS || !backdrops.every(isApart);
+}
+
 /** Parts shapes at the gaps along an axis: into columns from the left, or into bands from the top. */
 export function split(shapes: Placed[], axis: Axis, isLoose = false): Placed[][] {
   const sizes = shapes.map((shape) => extent(shape, axis)).sort((first, second) => first - second);

@@ -18,9 +18,13 @@ export class Story {
   #marks: string[] = [];
   readonly #rowText = rowWriter();
   #current = '';
+  /** The mark after a cell of a nested table is written only once something follows it in its row. */
+  #pendingMark = '';
 
   write(text: string): void {
-    this.#current += text;
+    if (!text) return;
+    this.#current += this.#pendingMark + text;
+    this.#pendingMark = '';
   }
 
   /** Follows a control word that lays out a table. Returns false for any other. */
@@ -31,7 +35,7 @@ export class Story {
     else if (word === 'cellx') this.#edges.push(value);
     else if (word === 'cell') this.#cells.push(this.#take());
     else if (word === 'row') this.#endRow();
-    else if (word === 'nestcell') this.write(INNER_CELL_END);
+    else if (word === 'nestcell') this.#endInnerCell();
     else if (word === 'nestrow') this.#endInnerRow();
     else return false;
     return true;
@@ -68,14 +72,19 @@ export class Story {
     this.#cells = [];
   }
 
+  #endInnerCell(): void {
+    this.#current += this.#pendingMark;
+    this.#pendingMark = INNER_CELL_END;
+  }
+
   #endInnerRow(): void {
-    if (this.#current.endsWith(INNER_CELL_END)) this.#current = this.#current.slice(0, -INNER_CELL_END.length);
+    this.#pendingMark = '';
     this.write('\n');
   }
 
   #take(): string {
     const text = trimCell(this.#current);
-    this.#current = '';
+    [this.#current, this.#pendingMark] = ['', ''];
     this.baseline = new Baseline();
     return text;
   }

@@ -8,6 +8,7 @@ import UTIF from 'utif2';
 import { zip } from '../files.ts';
 
 const numbers = (...values) => Buffer.from(Uint32Array.from(values).buffer);
+export const shorts = (...values) => Buffer.from(Uint16Array.from(values).buffer);
 
 export function compound(streams) {
   const container = CFB.utils.cfb_new();
@@ -35,13 +36,27 @@ export function xls(rows, bookType = 'biff8') {
   return write(utils.book_new(utils.aoa_to_sheet(rows), 'Data'), { type: 'buffer', bookType, bookSST: true });
 }
 
+export function xlsRecord(type, ...parts) {
+  const data = Buffer.concat(parts);
+  return Buffer.concat([shorts(type, data.length), data]);
+}
+
+/** An .xls file with one sheet. `version` is 0x600 for Excel 97, and 0x500 for Excel 95. */
+export function xlsOfRecords(version, head, cells) {
+  const part = (kind, records) =>
+    Buffer.concat([xlsRecord(0x809, shorts(version, kind), Buffer.alloc(12)), ...records, xlsRecord(0x0a)]);
+  const name = Buffer.from(version === 0x600 ? '\x04\0Data' : '\x04Data');
+  const headWith = (start) => part(5, [...head, xlsRecord(0x85, numbers(start), shorts(0), name)]);
+  const sheet = part(0x10, [xlsRecord(0x200, Buffer.alloc(version === 0x600 ? 14 : 10)), ...cells]);
+  return compound({ Workbook: Buffer.concat([headWith(headWith(0).length), sheet]) });
+}
+
 /** An .xlsb file with one row: a struck 100, a 10 with a raised 6, and a white 666. */
 export function markedXlsb() {
   const record = (type, ...parts) => {
     const data = Buffer.concat(parts);
     return Buffer.concat([Buffer.from(type < 128 ? [type] : [type | 128, type >> 7]), Buffer.of(data.length), data]);
   };
-  const shorts = (...values) => Buffer.from(Uint16Array.from(values).buffer);
   const string = (text) => Buffer.concat([numbers(text.length), Buffer.from(text, 'utf16le')]);
   const font = (flags, script, gray) =>
     record(43, shorts(220, flags, 400, script, 0, 0), Buffer.of(5, 0, 0, 0, gray, gray, gray, 255, 0), string('Arial'));

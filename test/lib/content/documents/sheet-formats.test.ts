@@ -1,8 +1,9 @@
 import { CFB, utils, write } from '@e965/xlsx';
 import { unzipSync } from 'fflate';
+import iconv from 'iconv-lite';
 import { describe, expect, it } from 'vitest';
 import { pptx, relationships, xlsx, zip } from '../files.ts';
-import { compound, openDocument, xls } from './builders.ts';
+import { compound, openDocument, shorts, xls, xlsOfRecords, xlsRecord } from './builders.ts';
 import { read, textOf } from './support.ts';
 
 const lastLine = async (file: Buffer): Promise<string> => (await textOf(file)).split('\n').at(-1);
@@ -20,6 +21,11 @@ describe.each(['xlsx', 'biff8', 'xlsb'] as const)('number formats in %s', (bookT
     ['0-;0-', -50, '50-'],
     ['$0', -50, '-$50'],
     ['[$-407]d/\\ mmmm\\ yyyy', 46_085, '4. März 2026'],
+    ['#,##0 [$€-407]', 1234, '1,234 €'],
+    ['[$-407]0.000', 1.5, '1.500'],
+    ['h:mm', -0.0625, '-1:30'],
+    ['[h]:mm;@', -1.0625, '-25:30'],
+    ['[h]:mm;[Red][h]:mm', -0.0625, '-1:30'],
     ['dd/mm/yyyy', 46_085, '04/03/2026'],
     ['mm\\ /\\ yyyy', 46_085, '03 / 2026'],
   ])('shows %s of %d as %s', async (z, v, expected) => {
@@ -132,5 +138,38 @@ describe('the headers and footers of a sheet', () => {
       'styles.xml': `<office:document-styles><office:master-styles><style:master-page style:name="M">${margins}</style:master-page></office:master-styles></office:document-styles>`,
     });
     expect(await textOf(file)).toBe('[Sheet: Data]\n[Footer] Net');
+  });
+});
+
+it('keeps the sign of a negative time where dates count from 1904', async () => {
+  const styles = '<cellXfs><xf numFmtId="20"/></cellXfs>';
+  const file = xlsx('<row><c><v>-0.0625</v></c></row>', { styles, settings: '<workbookPr date1904="1"/>' });
+  expect(await lastLine(file)).toBe('-1:30');
+});
+
+describe('the number format of an .xls cell', () => {
+  const fileWith = (version: number, format: number, value: number, code = ''): Buffer => {
+    const number = Buffer.alloc(14);
+    number.writeDoubleLE(value, 6);
+    const bytes = iconv.encode(code, 'cp932');
+    const formats = code ? [xlsRecord(0x41e, shorts(format), Buffer.of(bytes.length), bytes)] : [];
+    const styles = [xlsRecord(0x42, shorts(932)), ...formats, xlsRecord(0xe0, shorts(0, format), Buffer.alloc(16))];
+    return xlsOfRecords(version, styles, [xlsRecord(0x203, number)]);
+  };
+
+  it.each([
+    [31, 46_085, '2026-03-04'],
+    [57, 46_085, '2026-03-04'],
+    [56, 46_085, '2026-03-04'],
+    [56, 0.5, '12:00:00'],
+    [32, 0.5, '12:00:00'],
+    [71, 46_085, '2026-03-04'],
+    [67, 0.19, '19%'],
+  ])('may be the Asian format %d, which shows %d as %s', async (format, value, expected) => {
+    expect(await lastLine(fileWith(0x600, format, value))).toBe(expected);
+  });
+
+  it('is in the code page of an Excel 95 file', async () => {
+    expect(await lastLine(fileWith(0x500, 164, 1200, '#,##0"円"'))).toBe('1,200円');
   });
 });

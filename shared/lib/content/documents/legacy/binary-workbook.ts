@@ -12,13 +12,10 @@ import { type CellLook, cellKey, PAPER, type SheetLooks } from './cell-looks.ts'
 
 set_cptable(codePages);
 
-/** The library's spelling of the date formats that follow the reader's region. */
+/** The usual spelling of the date formats that follow the reader's region. */
 const REGIONAL: Record<string, string> = { 'm/d/yy': 'yyyy-mm-dd', 'm/d/yy h:mm': 'yyyy-mm-dd h:mm' };
 
-/** The library writes this for bytes that it cannot decode, as in a Japanese number format of Excel 95. */
-const UNDECODED = '\ufdff';
-
-const DRAWINGS_NOT_READ = 'The charts, text boxes and tick boxes of an .xls or .xlsb file are not read.';
+export const DRAWINGS_NOT_READ = 'The charts, text boxes, tick boxes and drop-down lists of an .xls file are not read.';
 
 function richText(text: string, { runs = [], font, background }: CellLook, output: DocumentWriter): string {
   const pieces = [{ start: 0, font }, ...runs].map((run, index) =>
@@ -32,10 +29,8 @@ function cellText(cell: CellObject, look: CellLook, from1904: boolean, output: D
   if (type === 'e' || type === 'b') return inStyle(shown ?? String(stored), look, output).trim();
   if (typeof stored !== 'number' && typeof stored !== 'string') return '';
   const value = look.runs ? richText(String(stored), look, output) : stored;
-  const isUndecoded = String(format).includes(UNDECODED);
-  if (isUndecoded)
-    output.omissions.add('Some number formats could not be decoded, so their cells are given as stored.');
-  const text = formatted(value, isUndecoded ? 'General' : (REGIONAL[format] ?? String(format)), from1904);
+  const pattern = look.pattern ?? String(format);
+  const text = formatted(value, REGIONAL[pattern] ?? pattern, from1904);
   if (!text && value) output.withhold(String(value));
   return look.runs ? text : trimCell(inStyle(text, look, output));
 }
@@ -59,7 +54,7 @@ export async function readBinaryWorkbook(
     if (!sheet || book?.Sheets?.[index]?.Hidden) continue;
     output.add(`[Sheet: ${name}]`);
     const grid = new Grid(output);
-    const { cells: looks, hasBackdrop, hasDrawings, isChart, margins = [] } = await looksOf(index);
+    const { cells: looks, hasBackdrop, hasDrawings, addDrawings, isChart, margins = [] } = await looksOf(index);
     if (hasDrawings) output.omissions.add(DRAWINGS_NOT_READ);
     if (isChart) continue;
     // These arrays are sparse, and forEach skips their holes.
@@ -76,5 +71,6 @@ export async function readBinaryWorkbook(
     for (const { s: first, e: last } of sheet['!merges'] ?? []) grid.merge(first.r, first.c, last.r, last.c);
     grid.write();
     addMargins(margins, output);
+    await addDrawings?.(output);
   }
 }

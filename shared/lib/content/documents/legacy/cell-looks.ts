@@ -1,6 +1,7 @@
-/** The library gives the values of .xls and .xlsb files without their fonts, so the fonts are read apart. */
+/** The library gives the values of .xls and .xlsb files without their fonts, and mistakes some number formats. */
 import { type Color, parseColor, WHITE } from '../../colors.ts';
 import { type CellFont, type CellStyle, THEME_COLORS, tinted } from '../office/cell-style.ts';
+import type { DocumentWriter } from '../output.ts';
 import type { Margins } from '../printed-margins.ts';
 
 /** From `start` on, a string is in another font. */
@@ -11,6 +12,8 @@ export interface FontRun {
 
 export interface CellLook extends CellStyle {
   runs?: FontRun[];
+  /** The number format. */
+  pattern?: string;
 }
 
 export interface SheetLooks {
@@ -18,8 +21,10 @@ export interface SheetLooks {
   cells: Map<number, CellLook>;
   /** Whether a conditional format, a table's style or a picture may lie under cells that have no fill of their own. */
   hasBackdrop: boolean;
-  /** Whether the sheet has charts, text boxes or controls. */
-  hasDrawings: boolean;
+  /** Whether the sheet has charts, text boxes or controls that are not read. */
+  hasDrawings?: boolean;
+  /** Writes those that can be read. */
+  addDrawings?(output: DocumentWriter): Promise<void>;
   margins?: Margins[];
   /** A chart that fills a sheet stores copies of its numbers as cells, without their formats or labels. */
   isChart?: boolean;

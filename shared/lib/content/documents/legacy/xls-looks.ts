@@ -1,9 +1,11 @@
 import iconv from 'iconv-lite';
 import type { Color } from '../../colors.ts';
 import { codePageName } from '../code-pages.ts';
-import type { CellFont, CellStyle } from '../office/cell-style.ts';
+import { builtIn } from '../office/cell-formats.ts';
+import type { CellFont } from '../office/cell-style.ts';
 import type { Margins } from '../printed-margins.ts';
 import {
+  type CellLook,
   cellKey,
   exactColor,
   type FontRun,
@@ -15,21 +17,28 @@ import {
 } from './cell-looks.ts';
 import { BOF, IS_WIDE, recordsFrom, sharedRuns, type XlsRecord } from './xls-records.ts';
 
-const [FONT, XF, XF_EXT, PALETTE, BOUND_SHEET] = [0x31, 0xe0, 0x87d, 0x92, 0x85];
+const [FONT, FORMAT, XF, XF_EXT, PALETTE, BOUND_SHEET] = [0x31, 0x41e, 0xe0, 0x87d, 0x92, 0x85];
 const [LABEL_SST, RICH_STRING, MUL_RK, OBJ] = [0xfd, 0xd6, 0xbd, 0x5d];
 const [CODE_PAGE, HEADER, FOOTER, HEADER_FOOTER] = [0x42, 0x14, 0x15, 0x89c];
 /** The other cells are Number, RK, Formula, BoolErr and Label. */
 const CELLS = new Set([LABEL_SST, RICH_STRING, 0x203, 0x27e, 0x06, 0x205, 0x204]);
 /** These are CondFmt, CondFmt12, BkHim and List12. */
 const BACKDROPS = new Set([0x1b0, 0x879, 0xe9, 0x877]);
-/** A group, a line, a picture and a filter's button hold no text, and the library reads comments. */
-const TEXTLESS_OBJECTS = new Set([0, 1, 8, 0x14, 0x19]);
+/** A group, a line and a picture hold no text, and the library reads comments. */
+const TEXTLESS_OBJECTS = new Set([0, 1, 8, 0x19]);
+const DROP_DOWN = 0x14;
 const EXCEL_97 = 0x600;
 const CHART_SHEET = 0x20;
 const [FILL_COLOR, TEXT_COLOR] = [4, 13];
 
+/** The button of a filter is a drop-down list with a flag that says that Excel added it by itself. */
+function mayHoldText(object: Buffer): boolean {
+  const [kind = 0, flags = 0] = [object[4], object[9]];
+  return !TEXTLESS_OBJECTS.has(kind) && !(kind === DROP_DOWN && flags & 1);
+}
+
 /** Since Excel 2007, an XFExt record gives the exact colors of a style, and the palette has only the nearest. */
-function withExactColors(style: CellStyle, extension: Buffer): CellStyle {
+function withExactColors(style: CellLook, extension: Buffer): CellLook {
   const exact = { ...style };
   for (let at = 20; at + 12 <= extension.length; at += extension.readUInt16LE(at + 2) || extension.length) {
     const [property, kind = 0, tint = 0] = [0, 4, 6].map((offset) => extension.readInt16LE(at + offset));
@@ -61,7 +70,7 @@ function otherMargins(data: Buffer): Margins[] {
   return pages.filter((_, page) => data.readUInt8(switchesAt) & (1 << page));
 }
 
-/** Reads the fonts and fills of the `Workbook` stream. The function that it returns gives those of one sheet. */
+/** Reads the cell styles of the `Workbook` stream. The function that it returns gives those of one sheet. */
 export function xlsLooks(stream: Buffer): (sheet: number) => SheetLooks {
   const head = [...recordsFrom(stream, 0)];
   const all = (wanted: number): Buffer[] => head.flatMap(({ type, data }) => (type === wanted ? [data] : []));
@@ -79,12 +88,23 @@ export function xlsLooks(stream: Buffer): (sheet: number) => SheetLooks {
   });
   // The format has no font number 4.
   fonts.splice(4, 0, undefined);
-  const styles = all(XF).map((data): CellStyle => {
-    const [pattern, fill] = isExcel97
+
+  /** A string after its length. Before Excel 97, it is in the workbook's code page. */
+  function stringIn(data: Buffer): string {
+    if (!isExcel97) return iconv.decode(data.subarray(1, 1 + (data[0] ?? 0)), codePageName(codePage));
+    const [length, isWide] = [data.length < 3 ? 0 : data.readUInt16LE(), (data[2] ?? 0) & IS_WIDE];
+    return data.toString(isWide ? 'utf16le' : 'latin1', 3).slice(0, length);
+  }
+
+  const patterns = new Map(all(FORMAT).map((data) => [data.readUInt16LE(), stringIn(data.subarray(2))]));
+  const styles = all(XF).map((data): CellLook => {
+    const format = data.readUInt16LE(2);
+    const [shading, fill] = isExcel97
       ? [data.readUInt8(17) >> 2, data.readUInt8(18)]
       : [data.readUInt8(10) & 63, data.readUInt8(8)];
-    const solid = pattern === 1 ? paletteColor(fill & 127, palette) : undefined;
-    return { font: fonts[data.readUInt16LE()], background: pattern === 0 ? PAPER : solid };
+    const solid = shading === 1 ? paletteColor(fill & 127, palette) : undefined;
+    const background = shading === 0 ? PAPER : solid;
+    return { font: fonts[data.readUInt16LE()], background, pattern: patterns.get(format) || builtIn(format) };
   });
   for (const extension of all(XF_EXT)) {
     const index = extension.readUInt16LE(14);
@@ -102,21 +122,16 @@ export function xlsLooks(stream: Buffer): (sheet: number) => SheetLooks {
     return runsIn(data.subarray(11 + length * (data.readUInt8(8) & IS_WIDE ? 2 : 1)), fonts);
   }
 
-  function marginCodes(data: Buffer): string {
-    if (isExcel97) return data.toString((data[2] ?? 0) & IS_WIDE ? 'utf16le' : 'latin1', 3);
-    return iconv.decode(data.subarray(1), codePageName(codePage));
-  }
-
   return (sheet) => {
     const margins: Margins = [undefined, undefined];
     const looks: SheetLooks = { cells: new Map(), hasBackdrop: false, hasDrawings: false, margins: [margins] };
     for (const record of recordsFrom(stream, starts[sheet] ?? stream.length)) {
       const { type, data } = record;
       looks.hasBackdrop ||= BACKDROPS.has(type);
-      looks.hasDrawings ||= type === OBJ && !TEXTLESS_OBJECTS.has(data[4] ?? 0);
+      looks.hasDrawings ||= type === OBJ && mayHoldText(data);
       if (type === BOF && data[2] === CHART_SHEET) return { ...looks, hasDrawings: true, isChart: true };
       // Those of a saved view follow the sheet's own.
-      if (type === HEADER || type === FOOTER) margins[type - HEADER] ??= marginCodes(data);
+      if (type === HEADER || type === FOOTER) margins[type - HEADER] ??= stringIn(data);
       if (type === HEADER_FOOTER) looks.margins?.push(...otherMargins(data));
       // One MulRk record holds a row of numbers, of six bytes each.
       const count = type === MUL_RK ? Math.floor(data.length / 6) - 1 : Number(CELLS.has(type));

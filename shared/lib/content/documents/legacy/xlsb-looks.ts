@@ -1,12 +1,22 @@
 /** The records of an .xlsb file go by their names in Microsoft's specification, [MS-XLSB], without the prefix Brt. */
 import type { Color } from '../../colors.ts';
 import { type Archive, targetsOf } from '../office/archive.ts';
-import type { CellStyle } from '../office/cell-style.ts';
+import { builtIn } from '../office/cell-formats.ts';
+import { addDrawings } from '../office/sheet-drawings.ts';
 import type { Margins } from '../printed-margins.ts';
-import { cellKey, exactColor, type FontRun, fontFrom, PAPER, runsIn, type SheetLooks } from './cell-looks.ts';
+import {
+  type CellLook,
+  cellKey,
+  exactColor,
+  type FontRun,
+  fontFrom,
+  PAPER,
+  runsIn,
+  type SheetLooks,
+} from './cell-looks.ts';
 
 const [ROW_HDR, CELL_ISST, LAST_PLAIN_CELL, CELL_RSTRING, SST_ITEM] = [0, 7, 11, 62, 19];
-const [FONT, FILL, XF, BEGIN_CELL_XFS, BUNDLE_SH, DRAWING] = [43, 45, 47, 617, 156, 550];
+const [FONT, FMT, FILL, XF, BEGIN_CELL_XFS, BUNDLE_SH] = [43, 44, 45, 47, 617, 156];
 /** These are BeginConditionalFormatting, BkHim and ListPart. */
 const BACKDROPS = new Set([461, 562, 661]);
 const BEGIN_HEADER_FOOTER = 479;
@@ -49,7 +59,7 @@ function marginsIn(data: Buffer): Margins[] {
   return pages.filter((_, page) => page === 0 || (data[0] ?? 0) & page);
 }
 
-/** Reads the fonts and fills of a workbook. The function that it returns gives those of one sheet. */
+/** Reads the cell styles of a workbook. The function that it returns gives those of one sheet. */
 export async function xlsbLooks(archive: Archive, main: string): Promise<(sheet: number) => Promise<SheetLooks>> {
   const related = await archive.relationships(main);
   const all = (part: Buffer, wanted: number, after?: number): Buffer[] => {
@@ -65,8 +75,13 @@ export async function xlsbLooks(archive: Archive, main: string): Promise<(sheet:
     fontFrom(data, 6, wideString(data.subarray(21)), colorIn(data.subarray(12))),
   );
   const fills = all(sheet, FILL).map((data) => [PAPER, colorIn(data.subarray(4))][data.readUInt32LE()]);
+  const patterns = new Map(all(sheet, FMT).map((data) => [data.readUInt16LE(), wideString(data.subarray(2))]));
   const styles = all(sheet, XF, BEGIN_CELL_XFS).map(
-    (data): CellStyle => ({ font: fonts[data.readUInt16LE(4)], background: fills[data.readUInt16LE(6)] }),
+    (data): CellLook => ({
+      pattern: patterns.get(data.readUInt16LE(2)) || builtIn(data.readUInt16LE(2)),
+      font: fonts[data.readUInt16LE(4)],
+      background: fills[data.readUInt16LE(6)],
+    }),
   );
 
   function runsOf(string: Buffer): FontRun[] | undefined {
@@ -81,11 +96,15 @@ export async function xlsbLooks(archive: Archive, main: string): Promise<(sheet:
   );
 
   return async (index) => {
-    const looks: SheetLooks = { cells: new Map(), hasBackdrop: false, hasDrawings: false };
+    const part = parts[index] ?? '';
+    const looks: SheetLooks = {
+      cells: new Map(),
+      hasBackdrop: false,
+      addDrawings: async (output) => addDrawings(archive, await archive.relationships(part), output),
+    };
     let row = 0;
-    for (const { type, data } of recordsIn(await archive.bytes(parts[index]))) {
+    for (const { type, data } of recordsIn(await archive.bytes(part))) {
       looks.hasBackdrop ||= BACKDROPS.has(type);
-      looks.hasDrawings ||= type === DRAWING;
       if (type === BEGIN_HEADER_FOOTER) looks.margins = marginsIn(data);
       if (type === ROW_HDR) row = data.readUInt32LE();
       if (type === ROW_HDR || (type > LAST_PLAIN_CELL && type !== CELL_RSTRING)) continue;

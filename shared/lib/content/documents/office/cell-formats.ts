@@ -1,4 +1,4 @@
-import { format, isDateFormat } from 'numfmt';
+import { format, getFormatDateInfo, isDateFormat } from 'numfmt';
 import { blendsIn, type Color, parseColor, WHITE } from '../../colors.ts';
 import { lacksSign } from '../signs.ts';
 import { trimCell } from '../table-rows.ts';
@@ -43,8 +43,35 @@ const BUILT_IN: Record<string, string> = {
 };
 const DAYS_FROM_1900_TO_1904 = 1462;
 
-function builtIn(id: number): string {
+/** Thai versions of Excel have numbers of their own for the usual formats. */
+const THAI: Record<string, number> = {
+  59: 1,
+  60: 2,
+  61: 3,
+  62: 4,
+  67: 9,
+  68: 10,
+  69: 12,
+  70: 13,
+  71: 14,
+  72: 14,
+  73: 16,
+  74: 17,
+  75: 20,
+  76: 21,
+  77: 22,
+  78: 45,
+  79: 46,
+  80: 47,
+  81: 14,
+};
+
+/** The number format that a workbook of any kind names by its number alone. */
+export function builtIn(id: number): string {
+  if (THAI[id]) return builtIn(THAI[id]);
   if (id === 32 || id === 33) return 'h:mm:ss';
+  // These are dates in Japanese and times of day in Chinese.
+  if ([34, 35, 55, 56].includes(id)) return '[<1]h:mm:ss;yyyy-mm-dd';
   if ((id >= 27 && id <= 36) || (id >= 50 && id <= 58)) return 'yyyy-mm-dd';
   if ([5, 6, 37, 38, 41, 42].includes(id)) return '#,##0;(#,##0)';
   if ([7, 8, 39, 40, 43, 44].includes(id)) return '#,##0.00;(#,##0.00)';
@@ -106,9 +133,27 @@ export function fontOf(font: Xml): CellFont {
 }
 
 /** A slash in a date stands for the region's separator. Where a space or nothing follows, that is the dot of `4. März`. */
-function withDateDots(pattern: string): string {
-  if (!pattern.includes('/') || !isDateFormat(pattern)) return pattern;
-  return pattern.replace(/"[^"]*"|\\.|(?<=[dmy])\/(?=\\? |" |;|$)/gi, (token) => (token === '/' ? '\\.' : token));
+const withDateDots = (pattern: string): string =>
+  pattern.replace(/"[^"]*"|\\.|(?<=[dmy])\/(?=\\? |" |;|$)/gi, (token) => (token === '/' ? '\\.' : token));
+
+/** The region in `[$€-407]` belongs to the currency sign. Its separators would make 1.234 of 1,234 in this cell alone. */
+const withoutRegion = (pattern: string): string =>
+  pattern.replace(/\[\$([^\]-]*)-[^\]]*\]/g, (_code, sign: string) => sign && `[$${sign}]`);
+
+const shownAs = (pattern: string, value: number | string): string =>
+  trimCell(format(pattern, value, { throws: false, nbsp: false }));
+
+function dateText(value: number, pattern: string, from1904: boolean): string {
+  const { year, month, day } = getFormatDateInfo(pattern);
+  if (year || month || day) return shownAs(withDateDots(pattern), from1904 ? value + DAYS_FROM_1900_TO_1904 : value);
+  if (value >= 0) return shownAs(pattern, value);
+  // A negative time is a balance of hours, and not a time of the day before.
+  return pattern.replace(/;@$/, '').includes(';') ? numberText(value, pattern) : `-${shownAs(pattern, -value)}`;
+}
+
+function numberText(value: number, pattern: string): string {
+  const text = shownAs(pattern, value);
+  return value < 0 && lacksSign(text, shownAs(pattern, -value)) ? `-${text}` : text;
 }
 
 /** A value as its cell shows it. */
@@ -116,10 +161,8 @@ export function formatted(value: number | string, pattern: string, from1904: boo
   // Excel's General shortens a long number to fit the column, which would ruin an article or account number.
   const plain = typeof value === 'number' ? String(Number(value.toPrecision(15))) : trimCell(value);
   if (/^(?:general|@)$/i.test(pattern)) return plain;
-  const isDay = from1904 && typeof value === 'number' && isDateFormat(pattern) && !/\[[hms]+\]/i.test(pattern);
-  const shown = (content: number | string): string =>
-    trimCell(format(withDateDots(pattern), content, { throws: false, nbsp: false }));
-  const text = shown(isDay ? value + DAYS_FROM_1900_TO_1904 : value);
-  if (/^#+$/.test(text)) return plain;
-  return typeof value === 'number' && value < 0 && !isDay && lacksSign(text, shown(-value)) ? `-${text}` : text;
+  let text: string;
+  if (typeof value === 'string') text = shownAs(pattern, value);
+  else text = isDateFormat(pattern) ? dateText(value, pattern, from1904) : numberText(value, withoutRegion(pattern));
+  return /^-?#+$/.test(text) ? plain : text;
 }

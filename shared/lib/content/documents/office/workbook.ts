@@ -1,3 +1,4 @@
+import { LAST_COLUMN } from '../cell-ranges.ts';
 import { REASONS } from '../document.ts';
 import { Grid, leaveOutHidden } from '../grid.ts';
 import type { DocumentWriter } from '../output.ts';
@@ -15,8 +16,8 @@ import {
   formatted,
 } from './cell-formats.ts';
 import { type CellStyle, inStyle } from './cell-style.ts';
-import { drawingText } from './shapes.ts';
 import { Backdrops, columnOf, placeOf, rangeOf } from './sheet-backdrops.ts';
+import { addDrawings } from './sheet-drawings.ts';
 
 interface Workbook {
   archive: Archive;
@@ -32,7 +33,6 @@ interface Workbook {
   output: DocumentWriter;
 }
 
-const LAST_COLUMN = 16_384;
 const NO_RESULTS = 'The file stores no result for some formulas, so they are given as written.';
 const SHEET_ELEMENTS = ['col', 'row', 'mergeCell', 'hyperlink', 'conditionalFormatting', 'headerFooter'];
 /** A saved view has headers and footers of its own, and is taken whole to keep them from those of the sheet. */
@@ -67,6 +67,11 @@ function storedValue(cell: Xml, { strings, isUncalculated, output }: Workbook): 
     return `=${formula.text || '…'}`;
   }
   if (!stored) return '';
+  // A picture in a cell, or a linked stock or place, is stored as an error for older versions of Excel.
+  if (type === 'e' && cell.attributes.vm && (!formula || formula.text.includes('IMAGE('))) {
+    output.omissions.add(REASONS.embedded);
+    return '[embedded object]';
+  }
   if (type === 's') return strings[Number(stored)] ?? '';
   if (type === 'b') return isTrue(stored) ? 'TRUE' : 'FALSE';
   return type === 'n' && Number.isFinite(Number(stored)) ? Number(stored) : stored;
@@ -103,11 +108,10 @@ async function readCells(part: string, links: Map<string, Relationship>, book: W
   for (const table of targetsOf(links, 'table')) backdrops.add((await book.archive.read(table))?.attributes.ref);
   let margins: Margins[] = [];
   let row = 0;
-  for await (const element of book.archive.stream(part, [...SHEET_ELEMENTS, SAVED_VIEWS], ['oleObject', 'picture'])) {
+  for await (const element of book.archive.stream(part, [...SHEET_ELEMENTS, SAVED_VIEWS], ['picture'])) {
     const { hidden, min, max, width, ht, r, ref = '', id = '' } = element.attributes;
     const isHidden = isTrue(hidden) || Number(width ?? ht) === 0;
     if (element.name === 'col' && isHidden) hiddenColumns.fill(1, Number(min), Number(max) + 1);
-    if (element.name === 'oleObject') book.output.omissions.add(REASONS.embedded);
     if (element.name === 'mergeCell') grid.merge(...rangeOf(ref));
     if (element.name === 'picture') backdrops.add();
     if (element.name === 'conditionalFormatting') backdrops.addConditions(element, book.conditions);
@@ -127,21 +131,6 @@ async function readCells(part: string, links: Map<string, Relationship>, book: W
   addMargins(margins, book.output);
 }
 
-/** Tick boxes and option buttons float above the cells, in a drawing of the older kind. */
-async function readTickBoxes(part: string, { archive, output }: Workbook): Promise<void> {
-  const textIn = (element: Xml): string => element.text + element.children.map(textIn).join('');
-  for await (const shape of archive.stream(part, ['shape'])) {
-    const control = child(shape, 'ClientData');
-    const isHidden = /visibility:\s*hidden/.test(shape.attributes.style ?? '');
-    if (isHidden || !/^(?:Checkbox|Radio)$/.test(control?.attributes.ObjectType ?? '')) continue;
-    const row = Number(child(control, 'Anchor')?.text.split(',')[2]) + 1;
-    const label = childrenNamed(shape, 'textbox').map(textIn).join('').replace(/\s+/g, ' ').trim();
-    output.add(
-      `[Tick box in row ${row}] ${child(control, 'Checked')?.text.trim() === '1' ? '☒' : '☐'} ${label}`.trim(),
-    );
-  }
-}
-
 async function readSheet(part: string, book: Workbook): Promise<void> {
   const { archive, output } = book;
   const relationships = await archive.relationships(part);
@@ -151,10 +140,7 @@ async function readSheet(part: string, book: Workbook): Promise<void> {
   for await (const comment of archive.stream(targetsOf(relationships, 'comments')[0], ['comment'])) {
     output.add(`[Comment on ${comment.attributes.ref}] ${richText(child(comment, 'text') ?? '', {}, output)}`);
   }
-  if (targetsOf(relationships, 'ctrlProp').length > 0) {
-    for (const drawing of targetsOf(relationships, 'vmlDrawing')) await readTickBoxes(drawing, book);
-  }
-  for (const drawing of targetsOf(relationships, 'drawing')) output.add(await drawingText(archive, drawing, output));
+  await addDrawings(archive, relationships, output);
 }
 
 export async function readWorkbook(archive: Archive, main: string, output: DocumentWriter): Promise<void> {

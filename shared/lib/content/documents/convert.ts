@@ -2,6 +2,7 @@ import { stripVTControlCharacters } from 'node:util';
 import { type File, fileKind } from '../file-kind.ts';
 import {
   type Document,
+  type InnerReader,
   MAX_NESTING,
   REASONS,
   type ReadOptions,
@@ -56,9 +57,10 @@ async function read(file: File, timeZone: string, output: DocumentWriter, depth:
   if (message) return readMessage(message, timeZone, output, depth);
   const { bytes } = file;
   const { kind } = fileKind(file);
+  const readInner: InnerReader = async (inner) => !(await failureOf(() => read(inner, timeZone, output, depth + 1)));
   if (kind === 'pdf') return (await load(import('./pdf/pdf.ts'))).readPdf(bytes, output);
-  if (kind === 'zip') return (await load(import('./zipped.ts'))).readZipped(bytes, output);
-  if (kind === 'compound') return (await load(import('./legacy/compound.ts'))).readCompound(bytes, output);
+  if (kind === 'zip') return (await load(import('./zipped.ts'))).readZipped(bytes, output, readInner);
+  if (kind === 'compound') return (await load(import('./legacy/compound.ts'))).readCompound(bytes, output, readInner);
   if (kind === 'earlyOffice') throw new Unreadable(REASONS.otherFormat);
   if (kind === 'rtf') return writeMessage({ headers: [], body: { rtf: bytes }, attachments: [] }, output);
   if (kind === 'tiff') return (await load(import('./bitmaps.ts'))).readTiff(bytes, output);

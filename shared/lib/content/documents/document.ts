@@ -1,3 +1,5 @@
+import type { File } from '../file-kind.ts';
+
 export const MAX_DOCUMENT_BYTES = 20 * 1024 * 1024;
 export const MAX_UNPACKED_BYTES = 100 * 1024 * 1024;
 export const MAX_SECONDS = 15;
@@ -60,6 +62,9 @@ export const REASONS = {
   embedded: 'Files and objects embedded in the document are not read.',
   empty: 'The file holds no visible text.',
 };
+
+/** Adds the text of a file that lies inside the one being read. Returns whether it could be read. */
+export type InnerReader = (file: File) => Promise<boolean>;
 
 /** Ends the reading of a document. The message is one of `REASONS`. */
 export class Unreadable extends Error {}

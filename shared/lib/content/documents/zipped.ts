@@ -1,5 +1,5 @@
 import { finished } from 'node:stream/promises';
-import { REASONS, Unreadable } from './document.ts';
+import { type InnerReader, REASONS, Unreadable } from './document.ts';
 import { xlsbLooks } from './legacy/xlsb-looks.ts';
 import { load } from './load.ts';
 import { openArchive, targetsOf } from './office/archive.ts';
@@ -15,7 +15,7 @@ const READERS = new Map(Object.entries({ document: readWord, workbook: readWorkb
 const USUAL_MAIN_PARTS = ['word/document.xml', 'xl/workbook.xml', 'ppt/presentation.xml'];
 
 /** Reads the Office or OpenDocument file that a zip archive is, and lists any other. */
-export async function readZipped(bytes: Uint8Array, output: DocumentWriter): Promise<void> {
+export async function readZipped(bytes: Uint8Array, output: DocumentWriter, readInner: InnerReader): Promise<void> {
   const entries = await openZip(bytes, output);
   const archive = openArchive(entries, output);
   if (archive.has('content.xml') && (archive.has('mimetype') || archive.has('META-INF/manifest.xml'))) {
@@ -34,5 +34,5 @@ export async function readZipped(bytes: Uint8Array, output: DocumentWriter): Pro
   const root = await archive.rootName(main);
   const read = READERS.get(root);
   if (!read) throw new Unreadable(root ? REASONS.otherFormat : REASONS.broken);
-  await read(archive, main, output);
+  await read(archive, main, output, readInner);
 }

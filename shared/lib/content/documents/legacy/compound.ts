@@ -1,6 +1,6 @@
 import { Reader } from '@kenjiuno/msgreader/lib/Reader.js';
 import { asBuffer } from '../../bytes.ts';
-import { REASONS, Unreadable } from '../document.ts';
+import { type InnerReader, REASONS, Unreadable } from '../document.ts';
 import { load } from '../load.ts';
 import type { DocumentWriter } from '../output.ts';
 import { checkForLoops } from './compound-loops.ts';
@@ -49,9 +49,9 @@ function packageIn(bytes: Uint8Array): Buffer | undefined {
   return info && encrypted ? unlockedPackage(asBuffer(info), asBuffer(encrypted)) : undefined;
 }
 
-export async function readCompound(bytes: Uint8Array, output: DocumentWriter): Promise<void> {
+export async function readCompound(bytes: Uint8Array, output: DocumentWriter, readInner: InnerReader): Promise<void> {
   const zip = packageIn(bytes);
-  if (zip) return (await load(import('../zipped.ts'))).readZipped(zip, output);
+  if (zip) return (await load(import('../zipped.ts'))).readZipped(zip, output, readInner);
   const folder = topFolder(bytes);
   const streamNamed = (name: string): Buffer => asBuffer(folder.readFile(name) ?? new Uint8Array());
   // A file that was saved for two versions of Excel has both streams, and the newer is read.

@@ -126,7 +126,7 @@ export function docStyles(streams: DocStreams): Properties[] {
   const sheet = structure(streams, 'Stshf');
   if (sheet.length === 0) return [];
   const styles: (ReturnType<typeof styleIn> | undefined)[] = [];
-  for (let at = 2 + sheet.readUInt16LE(); styles.length < sheet.readUInt16LE(2); ) {
+  for (let at = 2 + sheet.readUInt16LE(); styles.length < sheet.readUInt16LE(2) && at + 2 <= sheet.length; ) {
     const size = sheet.readUInt16LE(at);
     styles.push(size ? styleIn(sheet.subarray(at + 2, at + 2 + size), sheet.readUInt16LE(4)) : undefined);
     at += 2 + size + (size & 1);

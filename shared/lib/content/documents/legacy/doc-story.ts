@@ -136,7 +136,7 @@ export function storyReader(streams: DocStreams, output: DocumentWriter): StoryR
       // A page break ends no list item, and a paragraph that is hidden or deleted has no number and no line.
       const mark = formatAt(paragraph.end, paragraph.properties);
       const isGone = !written.trim() && (text[paragraph.end] === '\f' || mark.hidden || mark.deleted);
-      const label = list && !isGone ? nextLabel(String(list), listDepth) : '';
+      const label = list && !isGone && !(Number(mark.deleted) & 1) ? nextLabel(String(list), listDepth) : '';
       if (label && written.trim()) story.write(`${label} `);
       else if (label && inTable && !paragraph.isCovered && !isHidden(mark, paragraph.background, output))
         story.write(bareLabel(label));

@@ -13,6 +13,7 @@ import { child, childrenNamed, descendants, isFalse, isTrue, setting, type Xml }
 import type { Relationship } from './archive.ts';
 import { mathText } from './math.ts';
 import { fillColor } from './shape-text.ts';
+import { refreshControl, type Stores } from './word-bindings.ts';
 import type { WordStyles } from './word-styles.ts';
 
 export interface WordPart {
@@ -24,6 +25,7 @@ export interface WordPart {
   fields: { instruction: string; result: string }[];
   /** For footnotes and for endnotes, the number that each id has on the page. */
   noteNumbers: Record<string, Map<string | undefined, number>>;
+  stores: Stores;
   output: DocumentWriter;
 }
 
@@ -131,7 +133,9 @@ function paragraphText(paragraph: Xml, part: WordPart, around: Surroundings): st
   const mark = text.trim() ? undefined : runFormat(child(own, 'rPr'), part, within);
   // An empty paragraph that is hidden with its mark takes no line and no number from the list.
   if (mark?.isOn('vanish')) return '';
-  const label = part.label(value('numPr', 'numId') ?? '', Number(value('numPr', 'ilvl') ?? 0));
+  // Word numbers the clauses after a deleted one as if it were gone.
+  const isDeleted = child(own, 'rPr', 'del') ?? child(own, 'rPr', 'moveFrom');
+  const label = isDeleted ? '' : part.label(value('numPr', 'numId') ?? '', Number(value('numPr', 'ilvl') ?? 0));
   // A number has the format of its paragraph's mark.
   if (mark) return around.cell === 'shown' ? `${label && !mark.isUnreadable() ? bareLabel(label) : ''}${text}\n` : '';
   const outline = Number(value('outlineLvl'));
@@ -156,6 +160,9 @@ function tableText(table: Xml, part: WordPart, around: Surroundings): string {
   const gap = (count: number, text?: string): (string | undefined)[] =>
     Array.from({ length: Math.min(count, MAX_MERGED_COLUMNS) }, () => text);
   const rows = descendants(table, 'tr').map((row) => {
+    // A control may also lie around a whole cell.
+    for (const control of childrenNamed(row, 'sdt'))
+      refreshControl(child(control, 'sdtPr'), child(control, 'sdtContent'), part.stores);
     const cells = descendants(row, 'tc').flatMap((cell) => [
       cellText(cell, part, { ...around, background: shaded(child(cell, 'tcPr', 'shd'), beneath) }),
       ...gap(Number(setting(cell, 'tcPr', 'gridSpan')) - 1, MERGED_LEFT),
@@ -201,6 +208,7 @@ export function wordText(element: Xml, part: WordPart, around: Surroundings): st
     const { instruction = '', result = '' } = part.fields.pop() ?? {};
     return fieldSuffix(instruction, result);
   }
+  if (name === 'sdt') refreshControl(child(element, 'sdtPr'), child(element, 'sdtContent'), part.stores);
   if (name === 't' || name === 'delText') return symbolText(element.text, around.font);
   if (name === 'sym')
     return symbolText(String.fromCharCode(Number.parseInt(attributes.char ?? '', 16)), attributes.font);

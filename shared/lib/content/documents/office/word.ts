@@ -1,8 +1,10 @@
 import { type Color, parseColor, WHITE } from '../../colors.ts';
+import type { InnerReader } from '../document.ts';
 import type { DocumentWriter } from '../output.ts';
 import { child, descendants, isFalse, setting, type Xml } from '../xml.ts';
 import { type Archive, targetsOf } from './archive.ts';
 import { readGraphics } from './graphics.ts';
+import { readStores, refreshControl } from './word-bindings.ts';
 import { wordNumbering, wordStyles } from './word-styles.ts';
 import { type WordPart, wordText } from './word-text.ts';
 
@@ -14,8 +16,11 @@ const SIDE_PARTS = {
   footer: 'Footer',
 };
 
+/** A drawing of the older kind lies behind the text when its z-index is negative. */
 const hasBackdrop = (element: Xml): boolean =>
-  descendants(element, 'anchor').some(({ attributes }) => attributes.behindDoc === '1');
+  descendants(element, 'anchor', 'group', 'shape', 'rect', 'roundrect').some(
+    ({ attributes: { behindDoc, style = '' } }) => behindDoc === '1' || /z-index: ?-/.test(style),
+  );
 
 /** A document keeps its headers and footers for first and even pages even while it does not use them. */
 function switchedOffHeaders(sections: Xml[], settings: Xml | undefined): string[] {
@@ -29,19 +34,36 @@ function switchedOffHeaders(sections: Xml[], settings: Xml | undefined): string[
   return references.flatMap(({ attributes: { type = '', id = '' } }) => (isUsed[type] === false ? id : []));
 }
 
-export async function readWord(archive: Archive, main: string, output: DocumentWriter): Promise<void> {
+export async function readWord(
+  archive: Archive,
+  main: string,
+  output: DocumentWriter,
+  readInner: InnerReader,
+): Promise<void> {
   const related = await archive.relationships(main);
   const styles = wordStyles(await archive.read(targetsOf(related, 'styles')[0]));
   const label = wordNumbering(await archive.read(targetsOf(related, 'numbering')[0]));
   const noteNumbers: WordPart['noteNumbers'] = { Footnote: new Map(), Endnote: new Map() };
+  const stores = await readStores(archive, related);
   let page: Color | undefined = WHITE;
+
+  /** Word shows an inserted HTML, RTF or Word file as part of the text. Returns whether it could be read. */
+  async function addInsertedFile({ attributes: { id = '' } }: Xml): Promise<boolean> {
+    const name = related.get(id)?.target ?? '';
+    return archive.has(name) && readInner({ name, contentType: null, bytes: await archive.bytes(name) });
+  }
 
   async function* blocks(name: string, elements: string[]): AsyncGenerator<[Xml, string]> {
     const relationships = await archive.relationships(name);
     const graphic = await readGraphics(archive, relationships, output);
-    const part = { styles, label, relationships, graphic, fields: [], noteNumbers, output };
+    const part = { styles, label, relationships, graphic, fields: [], noteNumbers, stores, output };
+    let control: Xml | undefined;
     for await (const element of archive.stream(name, elements)) {
       if (output.isFull) return;
+      // The properties of a control around a paragraph come just before it.
+      if (element.name === 'p') refreshControl(control, element, stores);
+      control = element.name === 'sdtPr' ? element : undefined;
+      if (element.name === 'altChunk' && (await addInsertedFile(element))) continue;
       if (element.name === 'background') page = parseColor(element.attributes.color) ?? page;
       // The page's color counts as unknown here, because a cover's white title may lie on a picture or a shape.
       if (page && hasBackdrop(element)) page = undefined;
@@ -50,7 +72,7 @@ export async function readWord(archive: Archive, main: string, output: DocumentW
   }
 
   const sections: Xml[] = [];
-  for await (const [element, text] of blocks(main, ['background', 'p', 'tbl', 'altChunk', 'sectPr'])) {
+  for await (const [element, text] of blocks(main, ['background', 'p', 'tbl', 'altChunk', 'sdtPr', 'sectPr'])) {
     const section = element.name === 'sectPr' ? element : child(element, 'pPr', 'sectPr');
     if (section) sections.push(section);
     output.add(text);

@@ -102,9 +102,13 @@ const inParagraph = (paragraph: Xml | undefined, scope: TextContext): TextContex
   isInCell: false,
 });
 
+/** A deleted item or heading has no number, and those after it are numbered as if it were gone. */
+const isDeleted = ({ changes }: TextContext): boolean => changes.current === 'deleted';
+
 function paragraphText(paragraph: Xml, scope: TextContext): string {
   const { attributes } = paragraph;
   const within = inParagraph(paragraph, scope);
+  const startsDeleted = isDeleted(scope);
   const written = inline(paragraph, within);
   const text = scope.isInCell ? trimSpaces(written) : written.trim();
   const isHidden = childrenNamed(paragraph, 'hidden-paragraph').some((field) => isTrue(field.attributes['is-hidden']));
@@ -114,7 +118,8 @@ function paragraphText(paragraph: Xml, scope: TextContext): string {
   const level = Math.min(Math.max(Math.trunc(Number(attributes['outline-level'])) || 1, 1), MAX_LIST_LEVEL);
   const outline = scope.lists.get('outline-style') ?? { style: 'outline-style', counts: [] };
   scope.lists.set('outline-style', outline);
-  const label = scope.list || isTrue(attributes['is-list-header']) ? '' : nextLabel(outline, level, scope.styles);
+  const label =
+    scope.list || startsDeleted || isTrue(attributes['is-list-header']) ? '' : nextLabel(outline, level, scope.styles);
   return `${['#'.repeat(level), label, text].filter(Boolean).join(' ')}\n`;
 }
 
@@ -126,7 +131,7 @@ function listText({ attributes, children }: Xml, scope: TextContext): string {
   const level = Math.min((scope.list?.level ?? 0) + 1, MAX_LIST_LEVEL);
   const items = children.map((item) => {
     // An item that only holds a deeper list has no number of its own.
-    const isCounted = item.name === 'list-item' && item.children[0]?.name !== 'list';
+    const isCounted = item.name === 'list-item' && item.children[0]?.name !== 'list' && !isDeleted(scope);
     const label = isCounted ? nextLabel(numbering, level, scope.styles, item.attributes['start-value']) : '';
     const text = blocks(item, { ...scope, list: { numbering, level } });
     if (!label || !text) return text;
@@ -161,10 +166,13 @@ function tableText(table: Xml, scope: TextContext): string {
   return `${joinBounded(tableLines(rows), '\n')}\n`;
 }
 
-/** Deleted items take no numbers from the lists that remain. */
+/** An empty last paragraph means that a break was deleted too. A space keeps the words around it apart. */
 function deletedText({ attributes }: Xml, scope: TextContext): string {
-  const apart = { ...scope, lists: new Map(), list: undefined };
-  return scope.changes.deletedText(attributes['change-id'], (deletion) => blocks(deletion, apart).trim());
+  return scope.changes.deletedText(attributes['change-id'], (deletion) => {
+    const text = blocks(deletion, { ...scope, list: undefined }).trim();
+    const last = descendants(deletion, 'p', 'h').at(-1);
+    return text && last && !last.text && last.children.length === 0 ? `${text} ` : text;
+  });
 }
 
 /** LibreOffice keeps the tick boxes and drop-down lists of a Word form in this form. */

@@ -14,6 +14,7 @@ const CHARACTER_WORDS = 'f fs v strike striked super sub up dn cf highlight cb c
 const PARAGRAPH_WORDS = ['intbl', 'cbpat'];
 const KEPT_WORDS = new Set([...CHARACTER_WORDS, ...PARAGRAPH_WORDS, 'uc', 'htmlrtf']);
 const RESETS = new Map(Object.entries({ plain: CHARACTER_WORDS, pard: PARAGRAPH_WORDS, nosupersub: ['super', 'sub'] }));
+const CODE_PAGES = new Map(Object.entries({ mac: 10000, pc: 437, pca: 850 }));
 const MIN_HALF_POINTS = 6;
 const DEFAULT_HALF_POINTS = 24;
 const DEFAULT_SHIFT = 6;
@@ -35,6 +36,8 @@ export class Tables {
 
   noteWord(word: string, value = 0, font?: number): void {
     if (word === 'ansicpg') this.#codePage = value;
+    else if (CODE_PAGES.has(word)) this.#codePage = CODE_PAGES.get(word) as number;
+    else if (word === 'cpg') this.#font(font).codePage = value;
     else if (word === 'deff') this.#defaultFont = value;
     else if (word === 'fcharset') this.#font(font).codePage = CHARSETS[value] ?? (value === 0 ? 1252 : undefined);
     else if (word === 'red' || word === 'green' || word === 'blue') this.#color[word] = value;

@@ -1,0 +1,64 @@
+/**
+ * A content control may be bound to a value that is stored apart, and Word shows that value when it opens the file.
+ * SharePoint and report generators change only the value, and leave the old text in the control.
+ */
+import { child, childrenNamed, descendants, isTrue, type Xml } from '../xml.ts';
+import { type Archive, type Relationship, targetsOf } from './archive.ts';
+
+/** The root element of each store, by its id in capitals. */
+export type Stores = Map<string | undefined, Xml | undefined>;
+
+const PROPERTY_STORES = {
+  '{6C3C8BC8-F283-45AE-878A-BAB7291924A1}': 'core-properties',
+  '{6668398D-A668-4E3E-A5EB-62B293D839F1}': 'extended-properties',
+};
+const STEP = /^(?:[^:]+:)?([^:[\]]+)(?:\[(\d+)\])?$/;
+const DAY = /^\d{4}-\d\d-\d\d(?!\d)/;
+
+export async function readStores(archive: Archive, related: Map<string, Relationship>): Promise<Stores> {
+  const stores: Stores = new Map();
+  // Most stores are bound to nothing, so one that is missing or damaged is no reason to refuse the document.
+  const read = (parts: string[]): Promise<Xml | undefined> =>
+    archive.read(parts.find(archive.has)).catch(() => undefined);
+  const outer = await archive.relationships('');
+  for (const [id, type] of Object.entries(PROPERTY_STORES)) stores.set(id, await read(targetsOf(outer, type)));
+  for (const part of targetsOf(related, 'customXml')) {
+    const properties = await read(targetsOf(await archive.relationships(part), 'customXmlProps'));
+    if (properties) stores.set(properties.attributes.itemID?.toUpperCase(), await read([part]));
+  }
+  return stores;
+}
+
+/** Follows a path of the form that Word writes, such as `/ns0:order[1]/ns0:total[1]`. */
+function boundValue(binding: Xml | undefined, stores: Stores): string {
+  const { xpath = '', storeItemID } = binding?.attributes ?? {};
+  let element = storeItemID ? stores.get(storeItemID.toUpperCase()) : undefined;
+  for (const step of xpath.split('/').slice(2)) {
+    const [, name = '', place = 1] = STEP.exec(step.replace(/^@/, '')) ?? [];
+    if (step.startsWith('@')) return element?.attributes[name] ?? '';
+    element = childrenNamed(element, name)[Number(place) - 1];
+  }
+  return element?.children.length === 0 ? element.text : '';
+}
+
+/** What a control shows for a value. It is empty where the stored text is to stay. */
+function shownValue(properties: Xml, value: string): string {
+  const [list] = descendants(properties, 'dropDownList', 'comboBox');
+  const date = child(properties, 'date');
+  if (list) return list.children.find(({ attributes }) => attributes.value === value)?.attributes.displayText ?? value;
+  if (child(properties, 'checkbox')) return isTrue(value.trim().toLowerCase()) ? '☒' : '☐';
+  if (!date) return child(properties, 'text') ? value : '';
+  const day = DAY.exec(value)?.[0] ?? '';
+  return date.attributes.fullDate?.startsWith(day) ? '' : day;
+}
+
+/** Puts a control's bound value in place of the text in `content`. */
+export function refreshControl(properties: Xml | undefined, content: Xml | undefined, stores: Stores): void {
+  const value = boundValue(child(properties, 'dataBinding'), stores);
+  const shown = properties && value.trim() && shownValue(properties, value);
+  if (!shown || descendants(content, 'ins', 'del').length > 0) return;
+  const texts = descendants(content, 't');
+  const withoutSpaces = (text: string): string => text.replace(/\s/g, '');
+  if (withoutSpaces(texts.map(({ text }) => text).join('')) === withoutSpaces(shown)) return;
+  for (const [index, element] of texts.entries()) element.text = index === 0 ? shown : '';
+}

@@ -1,0 +1,134 @@
+import { CFB } from '@e965/xlsx';
+import { unzipSync } from 'fflate';
+import { describe, expect, it } from 'vitest';
+import { REASONS } from '../../../../shared/lib/content/documents/document.ts';
+import { docx, paragraph, relationships, run, sample, zip } from '../files.ts';
+import { compound, openDocument } from './builders.ts';
+import { read, textOf } from './support.ts';
+
+function termsStreams() {
+  const container = CFB.read(sample('terms.doc'), { type: 'buffer' });
+  return ['WordDocument', '1Table'].map((name) => Buffer.from(CFB.find(container, name).content));
+}
+
+describe('a deleted clause takes no number', () => {
+  it.each(['del', 'moveFrom'])('in a .docx file, marked with %s', async (change) => {
+    const numbering = `<w:numbering><w:abstractNum w:abstractNumId="0"><w:lvl w:ilvl="0"><w:lvlText w:val="%1."/></w:lvl></w:abstractNum>
+      <w:num w:numId="1"><w:abstractNumId w:val="0"/></w:num></w:numbering>`;
+    const clause = (runs, mark = '') =>
+      paragraph(runs, `<w:numPr><w:numId w:val="1"/></w:numPr><w:rPr>${mark}</w:rPr>`);
+    const gone = clause(`<w:${change}>${run('Penalty')}</w:${change}>`, `<w:${change}/>`);
+    const text = await textOf(docx(clause(run('Scope')) + gone + clause(run('Payment')), { numbering }));
+    expect(text).toMatch(/^1\. Scope\n\[[a-z ]+: Penalty\]\n2\. Payment$/);
+  });
+
+  it('in a .doc file', async () => {
+    const [main, table] = termsStreams();
+    const page = main.subarray(table.readUInt32LE(main.readUInt32LE(0xfa) + main.readUInt32LE(0xfe) - 4) * 512);
+    // Every run of the page gets the properties of the deleted "30".
+    const [runs, deleted] = [page[511], main.indexOf(Buffer.from('3014', 'utf16le'))];
+    const formats = page.subarray((runs + 1) * 4, (runs + 1) * 4 + runs);
+    formats.fill(formats.find((_, index) => page.readUInt32LE(index * 4) === deleted));
+    expect(await textOf(compound({ WordDocument: main, '1Table': table }))).toContain('\n[deleted: Sign]\n');
+  });
+
+  it('in an .odt file', async () => {
+    const list = (...texts) =>
+      `<text:list text:style-name="L">${texts.map((text) => `<text:list-item><text:p>${text}</text:p></text:list-item>`).join('')}</text:list>`;
+    const style = `<text:list-style style:name="L"><text:list-level-style-number text:level="1" style:num-format="1"/></text:list-style>`;
+    const changes = `<text:tracked-changes><text:changed-region text:id="c"><text:deletion>${list('Penalty', '')}</text:deletion></text:changed-region></text:tracked-changes>`;
+    const file = openDocument('text', changes + list('Scope', '<text:change text:change-id="c"/>Payment'), style);
+    expect(await textOf(file)).toBe('1 Scope\n2 [deleted: Penalty] Payment');
+  });
+});
+
+describe('a file that is inserted in a .docx file', () => {
+  const around = (content) =>
+    docx(`${paragraph(run('Before'))}<w:altChunk r:id="aFChunk"/>${paragraph(run('After'))}`, { aFChunk: content });
+  const page = '<html><p>Total 40</p><p hidden>CANARY</p></html>';
+
+  it.each([
+    ['HTML', page],
+    [
+      'MHT',
+      `MIME-Version: 1.0\nContent-Type: multipart/related; boundary=b\n\n--b\nContent-Type: text/html\n\n${page}\n--b--`,
+    ],
+    ['RTF', String.raw`{\rtf1 Total 40{\v CANARY}}`],
+    ['DOCX', docx(paragraph(run('Total 40') + run('CANARY', '<w:vanish/>')))],
+  ])('is read in its place, as %s', async (_format, content) => {
+    expect(await read(around(content))).toMatchObject({
+      text: 'Before\nTotal 40\nAfter',
+      omissions: [],
+      hiddenRemoved: true,
+    });
+  });
+
+  it('gets a note when it is binary, or lies too deep', async () => {
+    let nested = docx(paragraph(run('Innermost')));
+    for (let depth = 0; depth < 6; depth++) nested = around(nested);
+    for (const file of [around(Buffer.from('PK\x03\x04')), nested]) {
+      expect(await read(file)).toMatchObject({
+        text: expect.stringContaining('Before\n[embedded object]\nAfter'),
+        omissions: [REASONS.embedded],
+      });
+    }
+  });
+});
+
+describe('a bound content control', () => {
+  const STORE =
+    '<o:order state="p"><o:sum>1</o:sum><o:sum>950</o:sum><o:due>2027-03-04T00:00:00Z</o:due><o:paid>true</o:paid><o:note/></o:order>';
+  const control = (path, kind, content) =>
+    `<w:sdt><w:sdtPr><w:dataBinding w:xpath="/n:order[1]/${path}" w:storeItemID="{a}"/>${kind}</w:sdtPr><w:sdtContent>${content}</w:sdtContent></w:sdt>`;
+  const textWith = (body, store = STORE) =>
+    textOf(
+      zip({
+        ...unzipSync(docx(body, { customXml: store })),
+        'word/_rels/customXml.xml.rels': relationships(['p', 'customXmlProps', 'props.xml']),
+        'word/props.xml': '<ds:datastoreItem ds:itemID="{A}"/>',
+      }),
+    );
+  const stale = run('o') + run('ld');
+
+  it.each([
+    ['n:sum[2]', '<w:text/>', '950'],
+    ['@state', '<w:dropDownList><w:listItem w:value="p" w:displayText="Paid"/></w:dropDownList>', 'Paid'],
+    ['n:due[1]', '<w:date w:fullDate="2026-01-01T00:00:00Z"/>', '2027-03-04'],
+    ['n:due[1]', '<w:date w:fullDate="2027-03-04T00:00:00Z"/>', 'old'],
+    ['n:paid[1]', '<w14:checkbox/>', '☒'],
+    ['n:note[1]', '<w:text/>', 'old'],
+    ['n:missing[1]', '<w:text/>', 'old'],
+    ['n:sum[2]', '<w:picture/>', 'old'],
+  ])('of %s in %s shows %s', async (path, kind, expected) => {
+    expect(await textWith(paragraph(control(path, kind, stale)))).toBe(expected);
+  });
+
+  it('may lie around a paragraph or a cell', async () => {
+    const sum = (content) => control('n:sum[2]', '<w:text/>', content);
+    const table = `<w:tbl><w:tr>${sum(`<w:tc>${paragraph(stale)}</w:tc>`)}</w:tr></w:tbl>`;
+    expect(await textWith(sum(paragraph(stale)) + paragraph(stale) + table)).toBe('950\nold\n950');
+  });
+
+  it('keeps its text when the store is damaged', async () => {
+    expect(await textWith(paragraph(control('n:sum[2]', '<w:text/>', stale)), '<o:order>')).toBe('old');
+  });
+});
+
+it('keeps white text over a drawing of the older kind', async () => {
+  const band = '<w:r><w:pict><v:rect style="position:absolute;z-index:-2" fillcolor="navy"/></w:pict></w:r>';
+  expect(await textOf(docx(paragraph(band + run('Morning', '<w:color w:val="FFFFFF"/>'))))).toBe('Morning');
+});
+
+it('reads a .doc file that counts more styles than it has', async () => {
+  const [main, table] = termsStreams();
+  table.writeUInt16LE(4000, main.readUInt32LE(0xa2) + 2);
+  expect(await textOf(compound({ WordDocument: main, '1Table': table }))).toBe(await textOf(sample('terms.doc')));
+});
+
+it.each([
+  [String.raw`\mac Caf\'8e \'a35`, 'Café £5'],
+  [String.raw`\pca Caf\'82 \'9c5`, 'Café £5'],
+  [String.raw`{\fonttbl{\f1\cpg1251 Arial;}}\f1 \'c8\'ec\'ff`, 'Имя'],
+])('reads the code page of the RTF %s', async (body, expected) => {
+  expect(await textOf(`{\\rtf1${body}}`)).toBe(expected);
+});

@@ -5,6 +5,8 @@ import { isMergeMark, rowWriter } from './merged-cells.ts';
 import { mergeRanges, type SheetRows } from './merged-ranges.ts';
 import { type DocumentWriter, TEXT_CUT } from './output.ts';
 
+export const NO_RESULTS = 'The file stores no result for some formulas, so they are given as written.';
+
 export function leaveOutHidden(output: DocumentWriter): void {
   output.hiddenRemoved = true;
   output.omissions.add('Hidden or filtered sheets, rows or columns are left out.');

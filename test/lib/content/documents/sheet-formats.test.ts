@@ -173,3 +173,16 @@ describe('the number format of an .xls cell', () => {
     expect(await lastLine(fileWith(0x500, 164, 1200, '#,##0"円"'))).toBe('1,200円');
   });
 });
+
+it.each([
+  ['office:value-type="float" office:value="-12.5"', '', '-12.5'],
+  ['office:value-type="percentage" office:value="0.07"', '', '7%'],
+  ['office:value-type="currency" office:currency="EUR" office:value="40"', '', '40 EUR'],
+  ['office:value-type="date" office:date-value="2027-03-04"', '', '2027-03-04'],
+  ['office:value-type="string" office:string-value="Net"', '', 'Net'],
+  ['table:formula="of:=[.A2]*2"', '', '=[.A2]*2'],
+  ['office:value-type="float" office:value="666"', '<text:p/>', '[Sheet: Data]'],
+])('reads an .ods cell with %s and the text "%s"', async (attributes, text, expected) => {
+  const cell = `<table:table-cell ${attributes}>${text}</table:table-cell>`;
+  expect(await lastLine(openDocument('spreadsheet', openSheet(cell)))).toBe(expected);
+});

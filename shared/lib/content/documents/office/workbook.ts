@@ -1,6 +1,6 @@
 import { LAST_COLUMN } from '../cell-ranges.ts';
 import { REASONS } from '../document.ts';
-import { Grid, leaveOutHidden } from '../grid.ts';
+import { Grid, leaveOutHidden, NO_RESULTS } from '../grid.ts';
 import type { DocumentWriter } from '../output.ts';
 import { addMargins, type Margins } from '../printed-margins.ts';
 import { trimCell } from '../table-rows.ts';
@@ -33,7 +33,6 @@ interface Workbook {
   output: DocumentWriter;
 }
 
-const NO_RESULTS = 'The file stores no result for some formulas, so they are given as written.';
 const SHEET_ELEMENTS = ['col', 'row', 'mergeCell', 'hyperlink', 'conditionalFormatting', 'headerFooter'];
 /** A saved view has headers and footers of its own, and is taken whole to keep them from those of the sheet. */
 const SAVED_VIEWS = 'customSheetViews';

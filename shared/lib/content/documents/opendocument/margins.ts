@@ -9,13 +9,19 @@ const shownParts = ({ children }: Xml): Xml[] => children.filter(({ attributes }
 export const masterPages = (sheet: Xml | undefined): Xml[] =>
   childrenNamed(child(sheet, 'master-styles'), 'master-page');
 
+/** Master pages have automatic styles of their own, whose names the body uses too. */
+export function masterStyles(sheet: Xml | undefined): Styles {
+  const styles = new Styles();
+  for (const group of ['styles', 'automatic-styles']) styles.add(child(sheet, group));
+  return styles;
+}
+
 export function addHeadersAndFooters(sheet: Xml | undefined, scope: TextContext): void {
-  // These use automatic styles of their own, whose names the body uses too.
-  scope.styles.add(child(sheet, 'automatic-styles'));
+  const inMargin: TextContext = { ...scope, styles: masterStyles(sheet) };
   const lines = masterPages(sheet)
     .flatMap(shownParts)
     .map((part) => {
-      const text = tidy(blocks(part, scope));
+      const text = tidy(blocks(part, inMargin));
       return text && `[${kindOf(part)}] ${text}`;
     });
   for (const line of new Set(lines)) scope.output.add(line);
@@ -23,9 +29,7 @@ export function addHeadersAndFooters(sheet: Xml | undefined, scope: TextContext)
 
 /** The function that this returns gives the headers and footers that a master page prints around a sheet. */
 export function sheetMargins(sheet: Xml | undefined, scope: TextContext): (master: string | undefined) => string {
-  const styles = new Styles();
-  for (const group of ['styles', 'automatic-styles']) styles.add(child(sheet, group));
-  const inMargin: TextContext = { ...scope, styles, isSheetMargin: true };
+  const inMargin: TextContext = { ...scope, styles: masterStyles(sheet), isSheetMargin: true };
   const masters = new Map(masterPages(sheet).map((master) => [master.attributes.name, master]));
   const known = new Map<Xml, string>();
 

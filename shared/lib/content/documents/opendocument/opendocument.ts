@@ -3,16 +3,14 @@ import { LAST_COLUMN } from '../cell-ranges.ts';
 import { REASONS, Unreadable } from '../document.ts';
 import { Grid, leaveOutHidden } from '../grid.ts';
 import type { Archive } from '../office/archive.ts';
-import { HIDDEN_SLIDES } from '../office/slides.ts';
 import type { DocumentWriter } from '../output.ts';
-import { inReadingOrder } from '../reading-order/reading-order.ts';
-import { lacksSign } from '../signs.ts';
 import { child, descendants, isFalse, type Xml } from '../xml.ts';
+import { valueText } from './cell-values.ts';
 import { TrackedChanges } from './changes.ts';
-import { addHeadersAndFooters, masterPages, sheetMargins } from './margins.ts';
-import { shapesOf } from './shapes.ts';
+import { addHeadersAndFooters, sheetMargins } from './margins.ts';
+import { readSlides } from './slides.ts';
 import { Styles } from './styles.ts';
-import { blocks, cellText, elementText, type TextContext, tidy } from './text.ts';
+import { blocks, elementText, type TextContext, tidy } from './text.ts';
 
 const CONTENT = 'content.xml';
 const TEXT_BLOCKS = ['p', 'h', 'list', 'table', 'section', 'frame', 'custom-shape', 'index-body'];
@@ -29,14 +27,6 @@ interface Sheet {
   master: string | undefined;
 }
 
-/** A cell's paragraphs hold its value as it is shown, in its number format. */
-function valueText(cell: Xml, style: string | undefined, scope: TextContext): string {
-  const text = cellText(cell, style, scope);
-  if (!(Number(cell.attributes.value) < 0)) return text;
-  const [shown = ''] = text.split('\n', 1);
-  return lacksSign(shown, scope.styles.positiveText(style)) ? `-${text}` : text;
-}
-
 function addRow(row: Xml, sheet: Sheet, scope: TextContext): void {
   const cells: [number, string][] = [];
   const first = sheet.rowCount;
@@ -44,7 +34,6 @@ function addRow(row: Xml, sheet: Sheet, scope: TextContext): void {
   let column = 0;
   for (const cell of row.children) {
     const style = cell.attributes['style-name'] ?? sheet.columns[column]?.attributes['default-cell-style-name'];
-    cell.children.sort((first, second) => Number(first.name !== 'p') - Number(second.name !== 'p'));
     const text = valueText(cell, style, scope);
     const end = Math.min(column + countOf(cell, 'columns-repeated'), LAST_COLUMN);
     const [down, across] = [countOf(cell, 'rows-spanned'), countOf(cell, 'columns-spanned')];
@@ -93,43 +82,6 @@ async function readSheets(
   endSheet();
 }
 
-async function readPages(archive: Archive, masters: Xml[], scope: TextContext): Promise<void> {
-  const { output, styles } = scope;
-  const onSlide = { ...scope, background: undefined };
-  const unreadMasters = new Map(masters.map((master) => [master.attributes.name, master]));
-  let number = 0;
-  for await (const page of archive.stream(CONTENT, ['page'])) {
-    number++;
-    if (styles.properties(page.attributes['style-name'], 'drawing-page-properties').visibility === 'hidden') {
-      output.hiddenRemoved = true;
-      output.omissions.add(HIDDEN_SLIDES);
-      continue;
-    }
-    output.add(`[Slide ${number}]`);
-    output.add(
-      inReadingOrder(
-        shapesOf(
-          page.children.filter(({ name }) => name !== 'notes'),
-          onSlide,
-        ),
-      ),
-    );
-    const notes = tidy(blocks(child(page, 'notes'), onSlide));
-    if (notes) output.add(`[Speaker notes] ${notes}`);
-    // On a master, a shape with a class holds only a prompt such as "Click to add text".
-    const shapes = unreadMasters.get(page.attributes['master-page-name'])?.children ?? [];
-    const own = shapes.filter(({ name, attributes }) => name !== 'notes' && !attributes.class);
-    const texts = shapesOf(own, onSlide).map((shape) => ({
-      ...shape,
-      text: tidy(shape.text.replaceAll('[image]', '')),
-    }));
-    const masterText = inReadingOrder(texts);
-    if (masterText) output.add(`[From the slide master] ${masterText}`);
-    unreadMasters.delete(page.attributes['master-page-name']);
-  }
-  output.notes.add('The slides were not checked for text that is off the slide or in the color of its background.');
-}
-
 /** Takes in the styles that stand before the body, and returns the kind of body. */
 async function readHead(archive: Archive, styles: Styles): Promise<string | undefined> {
   for await (const element of archive.stream(
@@ -165,7 +117,7 @@ export async function readOpenDocument(archive: Archive, output: DocumentWriter)
   const kind = await readHead(archive, styles);
   if (!kind) throw new Unreadable(REASONS.otherFormat);
   if (kind === 'spreadsheet') return readSheets(archive, sheetMargins(sheet, scope), scope);
-  if (kind !== 'text') return readPages(archive, masterPages(sheet), scope);
+  if (kind !== 'text') return readSlides(archive, sheet, scope);
   for await (const element of archive.stream(CONTENT, [...TEXT_BLOCKS, ...CHANGE_MARKS])) {
     if (output.isFull) return;
     output.add(tidy(elementText(element, scope)));

@@ -32,8 +32,8 @@ export class Styles {
     const key = `${group} ${name}`;
     const properties = this.#resolved.get(key) ?? {
       ...this.properties(style.attributes['parent-style-name'], group, depth + 1),
-      // A color of its own ends the automatic color that a style inherits.
-      ...(own?.color && { 'use-window-font-color': 'false' }),
+      // A color of its own ends the automatic color that a style inherits, which is stored as transparent.
+      ...(own?.color && { 'use-window-font-color': 'false', opacity: '100%' }),
       ...own,
       // A kind of line strikes the text even without a style of line.
       ...(line && (line === 'none' || !own?.['text-line-through-style']) && { 'text-line-through-style': line }),

@@ -22,6 +22,10 @@ export interface TextContext {
   lists: Map<string | undefined, Numbering>;
   /** Undefined when it cannot be worked out. */
   background: Color | undefined;
+  /** What lies behind the text of a shape. Outside slides, a shape may lie over anything. */
+  boxFill?: Color;
+  /** What the footer field of a slide's master stands for. */
+  footer?: string;
   font: Properties;
   list?: { numbering: Numbering; level: number };
   isInCell?: boolean;
@@ -30,6 +34,7 @@ export interface TextContext {
 }
 
 const MIN_POINTS = 3;
+const MIN_OPACITY_PERCENT = 10;
 const MAX_REPEATS = 63;
 const SIGNS = new Map(Object.entries({ s: ' ', tab: '\t', 'line-break': '\n', image: '[image]' }));
 const PRINT_FIELDS = ['sheet-name', 'file-name', 'date', 'time'];
@@ -68,7 +73,8 @@ export function styled(style: string | undefined, group: string, scope: TextCont
 function isUnseen({ font, background, output }: TextContext): boolean {
   const color = isTrue(font['use-window-font-color']) ? undefined : parseColor(font.color);
   const isTiny = font['font-size']?.endsWith('pt') && Number.parseFloat(font['font-size']) < MIN_POINTS;
-  return font.display === 'none' || isTiny || isFaint(color, background, output);
+  const isClear = color && Number.parseFloat(font.opacity ?? '') < MIN_OPACITY_PERCENT;
+  return font.display === 'none' || isTiny || isClear || isFaint(color, background, output);
 }
 
 function runText(written: string, scope: TextContext): string {
@@ -203,6 +209,7 @@ export function elementText(element: Xml, scope: TextContext): string {
   if (name === 'table') return tableText(element, scope);
   if (name === 'note') return aside('Note', child(element, 'note-body'));
   if (name === 'annotation') return aside('Comment', element);
+  if (name === 'footer' && scope.footer) return runText(scope.footer, scope);
   if (name === 'fieldmark') return runText(formFieldText(element), scope);
   if (name === 'ruby-text') return `(${inline(element, scope)})`;
   if (name === 'object' || name === 'object-ole' || name === 'control') {
@@ -212,7 +219,9 @@ export function elementText(element: Xml, scope: TextContext): string {
   const isShape = name === 'text-box' || name === 'custom-shape' || name === 'rect' || name === 'ellipse';
   const text =
     SIGNS.get(name) ??
-    (isShape ? `\n${blocks(element, { ...scope, background: undefined, isInCell: false })}` : inline(element, scope));
+    (isShape
+      ? `\n${blocks(element, { ...scope, background: scope.boxFill, isInCell: false })}`
+      : inline(element, scope));
   if (isSwitchedOff(element)) return scope.output.withhold(text);
   return name === 'a' ? text + linkSuffix(text, attributes.href) : text;
 }

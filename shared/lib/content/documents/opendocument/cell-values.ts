@@ -1,0 +1,26 @@
+import { NO_RESULTS } from '../grid.ts';
+import { formatted } from '../office/cell-formats.ts';
+import { lacksSign } from '../signs.ts';
+import { child, type Xml } from '../xml.ts';
+import { cellText, type TextContext } from './text.ts';
+
+/** A program other than a spreadsheet may store only a cell's value or its formula, and not how it is shown. */
+function storedValue({ attributes }: Xml, { output }: TextContext): string {
+  const { 'value-type': type, value, currency, formula } = attributes;
+  if (value && type === 'percentage') return `${formatted(Number(value) * 100, 'General', false)}%`;
+  const stored = value ?? attributes[`${type}-value`];
+  if (stored !== undefined) return currency ? `${stored} ${currency}` : stored;
+  if (formula) output.notes.add(NO_RESULTS);
+  return formula?.replace(/^\w+:/, '') ?? '';
+}
+
+/** A cell's paragraphs hold its value as it is shown, in its number format. */
+export function valueText(cell: Xml, style: string | undefined, scope: TextContext): string {
+  const stored = child(cell, 'p') ? '' : storedValue(cell, scope);
+  if (stored) cell.children.push({ name: 'p', attributes: {}, children: [], text: stored, offset: 0 });
+  cell.children.sort((first, second) => Number(first.name !== 'p') - Number(second.name !== 'p'));
+  const text = cellText(cell, style, scope);
+  if (!(Number(cell.attributes.value) < 0)) return text;
+  const [shown = ''] = text.split('\n', 1);
+  return lacksSign(shown, scope.styles.positiveText(style)) ? `-${text}` : text;
+}

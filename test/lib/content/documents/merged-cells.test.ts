@@ -113,6 +113,13 @@ describe('a merged cell', () => {
     expect(await textOf(pdf([rules + shown('Thank you', 74, 690, 10) + totals.join('')]))).not.toContain('merged');
   });
 
+  it('keeps later headings in place when it lies in the first row of an RTF table', async () => {
+    const row = (...cells) => `\\trowd ${cells.map(rtfCell).join('')}\\row`;
+    const headings = row({ text: 'Item', x: 0, across: 2 }, { text: 'Price', x: 2, across: 1 });
+    const values = row(...['Bolt', '6', '40'].map((text, x) => ({ text, x, across: 1 })));
+    expect(await textOf(`{\\rtf1${headings}${values}}`)).toBe('Item |  | Price\nBolt | 6 | 40');
+  });
+
   it('is not assumed where a border is uneven', async () => {
     const row = (spans, ...texts) =>
       `<w:tr>${texts.map((text, at) => wordCell({ text, across: spans[at] })).join('')}</w:tr>`;

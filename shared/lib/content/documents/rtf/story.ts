@@ -6,17 +6,44 @@ import { trimCell } from '../table-rows.ts';
 const EDGE_TOLERANCE = 60;
 const INNER_CELL_END = ' | ';
 
+interface Row {
+  cells: string[];
+  /** The right edges of the cells. */
+  edges: number[];
+  /** The marks of covered cells, by their place. */
+  marks: string[];
+}
+
+/** A merged cell is one wide cell, so the columns that it spans are filled in to keep the later ones in place. */
+function placedCells({ cells, edges, marks }: Row, columnEdges: number[]): string[] {
+  const placed: string[] = [];
+  for (const [index, text] of cells.entries()) {
+    const left = edges[index - 1] ?? Number.NEGATIVE_INFINITY;
+    const column = columnEdges.findIndex((edge) => edge > left + EDGE_TOLERANCE);
+    placed[Math.max(column, placed.length)] = text || (marks[index] ?? '');
+    const right = Number(edges[index]) + EDGE_TOLERANCE;
+    while (placed.length < MAX_MERGED_COLUMNS && Number(columnEdges[placed.length]) < right) placed.push(MERGED_LEFT);
+  }
+  return placed;
+}
+
+/** A table lists no columns, so those of its fullest row stand for them. */
+function linesOf(rows: Row[]): string[] {
+  let columnEdges: number[] = [];
+  for (const { edges } of rows) if (edges.length > columnEdges.length) columnEdges = edges;
+  const rowText = rowWriter();
+  return rows.map((row) => {
+    if (row.edges.length === columnEdges.length) columnEdges = row.edges;
+    return rowText(placedCells(row, columnEdges));
+  });
+}
+
 /** One flow of text, such as the body, a header or a footnote, as it is being collected. */
 export class Story {
   baseline = new Baseline();
   readonly #lines: string[] = [];
-  #cells: string[] = [];
-  /** The right edges of the cells of this row, and of the fullest row of the table so far. */
-  #edges: number[] = [];
-  #tableEdges: number[] = [];
-  /** The marks of this row's covered cells, by their place. */
-  #marks: string[] = [];
-  readonly #rowText = rowWriter();
+  #row: Row = { cells: [], edges: [], marks: [] };
+  readonly #table: Row[] = [];
   #current = '';
   /** The mark after a cell of a nested table is written only once something follows it in its row. */
   #pendingMark = '';
@@ -29,11 +56,12 @@ export class Story {
 
   /** Follows a control word that lays out a table. Returns false for any other. */
   layOut(word: string, value = 0): boolean {
-    if (word === 'trowd') [this.#edges, this.#marks] = [[], []];
-    else if (word === 'clvmrg') this.#marks[this.#edges.length] = MERGED_ABOVE;
-    else if (word === 'clmrg') this.#marks[this.#edges.length] = MERGED_LEFT;
-    else if (word === 'cellx') this.#edges.push(value);
-    else if (word === 'cell') this.#cells.push(this.#take());
+    const { cells, edges, marks } = this.#row;
+    if (word === 'trowd') this.#row = { cells, edges: [], marks: [] };
+    else if (word === 'clvmrg') marks[edges.length] = MERGED_ABOVE;
+    else if (word === 'clmrg') marks[edges.length] = MERGED_LEFT;
+    else if (word === 'cellx') edges.push(value);
+    else if (word === 'cell') cells.push(this.#take());
     else if (word === 'row') this.#endRow();
     else if (word === 'nestcell') this.#endInnerCell();
     else if (word === 'nestrow') this.#endInnerRow();
@@ -46,7 +74,7 @@ export class Story {
     if (isInTable) this.write('\n');
     else {
       this.#endRow();
-      this.#tableEdges = [];
+      for (const line of linesOf(this.#table.splice(0))) this.#lines.push(line);
       this.#lines.push(this.#take().trim());
     }
   }
@@ -56,20 +84,10 @@ export class Story {
     return this.#lines.filter(Boolean).join('\n');
   }
 
-  /** A merged cell is one wide cell, so the columns that it spans are filled in to keep the later ones in place. */
+  /** A row without a definition of its own keeps that of the row before it. */
   #endRow(): void {
-    if (this.#edges.length >= this.#tableEdges.length) this.#tableEdges = [...this.#edges];
-    const placed: string[] = [];
-    for (const [index, text] of this.#cells.entries()) {
-      const left = this.#edges[index - 1] ?? Number.NEGATIVE_INFINITY;
-      const column = this.#tableEdges.findIndex((edge) => edge > left + EDGE_TOLERANCE);
-      placed[Math.max(column, placed.length)] = text || (this.#marks[index] ?? '');
-      const right = Number(this.#edges[index]) + EDGE_TOLERANCE;
-      while (placed.length < MAX_MERGED_COLUMNS && Number(this.#tableEdges[placed.length]) < right)
-        placed.push(MERGED_LEFT);
-    }
-    this.#lines.push(this.#rowText(placed));
-    this.#cells = [];
+    const { cells, edges, marks } = this.#row;
+    if (cells.length > 0) this.#table.push({ cells: cells.splice(0), edges: [...edges], marks: [...marks] });
   }
 
   #endInnerCell(): void {

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { left, linesOf, right, stack } from './pdf-pages.ts';
+import { left, line, linesOf, right, stack } from './pdf-pages.ts';
 
 const table = (x, top, rows, pitch = 14) =>
   rows.map(([label, amount], at) => [left(x, top - at * pitch, label), right(x + 180, top - at * pitch, amount)]);
@@ -75,4 +75,32 @@ it('reads a box that text flows around before the sentence that it would cut', a
     ...text.slice(2),
     rest,
   ]);
+});
+
+describe('columns of prose in a PDF', () => {
+  const prose = (word) => [
+    `The ${word} pays the rent on the`,
+    'first day of each month into the',
+    'account that is named in writing.',
+  ];
+
+  it('reads them section by section when they are drawn so', async () => {
+    const sections = ['tenant', 'lodger', 'holder', 'farmer'].map(prose);
+    const places = sections.map((lines, at) => stack(at % 2 ? 300 : 72, at < 2 ? 700 : 660, lines));
+    expect(await linesOf(places)).toEqual(sections.flat());
+  });
+
+  it('follows each to its end, although only its first lines are prose', async () => {
+    const first = [...prose('tenant'), '', '', 'Ann Example, of the house at the far end', '7 Mill Road'];
+    const second = [...prose('lodger'), '', '', 'Bob Example', '9 Rose Lane'];
+    expect(await linesOf(stack(72, 700, first), stack(300, 700, second))).toEqual(
+      [...first, ...second].filter(Boolean),
+    );
+  });
+
+  it('takes them for cells when they stand in a grid', async () => {
+    const grid = [[712, 660].map((y) => line(70, y, 500, y)), [70, 120, 310, 500].map((x) => line(x, 712, x, 660))];
+    const cells = [left(74, 682, 'Rent'), stack(124, 700, prose('tenant')), stack(314, 694, prose('lodger'))];
+    expect(await linesOf(grid, cells)).toEqual([`Rent | ${prose('tenant').join(' ')} | ${prose('lodger').join(' ')}`]);
+  });
 });

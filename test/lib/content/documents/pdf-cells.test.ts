@@ -1,5 +1,7 @@
 import { describe, expect, it } from 'vitest';
+import { pdf } from '../files.ts';
 import { centered, filled, left, line, linesOf, right, stack } from './pdf-pages.ts';
+import { textOf } from './support.ts';
 
 const turned = (degrees, x, y, text) => {
   const [cos, sin] = [Math.cos, Math.sin].map((of) => of((degrees * Math.PI) / 180).toFixed(4));
@@ -135,5 +137,69 @@ it('takes the columns of a table from the shading of its headings', async () => 
   expect(await linesOf(shades, flushRight, left(72, 684, 'Rent'), centered(320, 684, '5.00'))).toEqual([
     'Item | Debit | Credit',
     'Rent |  | 5.00',
+  ]);
+});
+
+describe('cells that stand close together in a PDF', () => {
+  it('keeps each currency sign of an accounting format with the amount after it', async () => {
+    const amounts = [200, 270].map((x) => [left(x, 700, '$'), right(x + 62, 700, '85,500.00')]);
+    expect(await linesOf(left(72, 700, 'Total'), amounts)).toEqual(['Total | $ 85,500.00 | $ 85,500.00']);
+  });
+
+  it('parts two figures that are one space apart under two headings', async () => {
+    const lines = [
+      'INVOICE   DATE      PO NO     GROSS',
+      'A-20114   11/02/26 771203    480.00',
+      'A-20188   11/09/26           905.25',
+    ];
+    const typed = pdf([stack(72, 700, lines).join('')], { font: '/Subtype/Type1/BaseFont/Courier' });
+    expect(await textOf(typed)).toContain('A-20114 | 11/02/26 | 771203 | 480.00');
+  });
+
+  it('parts a figure from the note that all but touches it', async () => {
+    const cells = [
+      left(72, 700, 'Coach screw M8'),
+      right(250, 700, '18.40'),
+      right(300, 700, '16.60'),
+      left(301.8, 700, 'To be ordered'),
+    ];
+    expect(await linesOf(left(72, 760, 'Prices are without tax'), cells)).toContain(
+      'Coach screw M8 | 18.40 | 16.60 | To be ordered',
+    );
+  });
+});
+
+describe('the boxes of a form in a PDF', () => {
+  const levels = [712, 670].map((y) => line(70, y, 400, y));
+
+  it('reads two addresses that stand at the bottom of their boxes one after the other', async () => {
+    const boxes = [levels, [70, 230, 400].map((x) => line(x, 712, x, 670))];
+    const addresses = [stack(74, 688, ['Exporter', 'Tamar']), stack(234, 700, ['Consignee', 'Andes', 'Santiago'])];
+    expect(await linesOf(boxes, addresses)).toEqual(['Exporter / Tamar | Consignee / Andes / Santiago']);
+  });
+
+  it('keeps a value under its label in a box that is open at the side', async () => {
+    const labels = [
+      left(74, 700, 'Number'),
+      left(154, 700, 'Due'),
+      left(234, 700, 'Value'),
+      left(74, 650, 'Note'),
+      left(380, 650, 'Bank'),
+    ];
+    const values = [left(74, 688, '1042'), left(154, 688, '09/02'), right(398, 688, '523,90')];
+    const lines = await linesOf(
+      levels,
+      [150, 230].map((x) => line(x, 712, x, 670)),
+      labels,
+      values,
+    );
+    expect(lines.slice(0, 2)).toEqual(['Number | Due | Value', '1042 | 09/02 | 523,90']);
+  });
+});
+
+it('joins a row whose dates wrap after a hyphen and whose old price is struck out', async () => {
+  const prices = [stack(260, 706, ['649.00', '549.00']), line(260, 709, 290, 709)];
+  expect(await linesOf(left(72, 700, '10412'), stack(150, 706, ['09-14-', '2026']), prices)).toEqual([
+    '10412 | 09-14-2026 | ~~649.00~~ 549.00',
   ]);
 });

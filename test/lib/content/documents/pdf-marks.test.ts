@@ -52,6 +52,24 @@ describe('tick boxes that a PDF draws as shapes', () => {
     ];
     expect((await linesOf(options(SQUARE, ''), { page, objects })).join().match(/[☐-☒]/g)).toEqual(['☒']);
   });
+
+  it('puts the state of a field in the place of the box that is printed beneath it', async () => {
+    const objects = [
+      '<</Type/Annot/Subtype/Widget/FT/Btn/T(a)/V/Yes/AS/Yes/AP<</N<</Yes 1 0 R>>>>/Rect[70 696 140 712]>>',
+    ];
+    const font = '/Subtype/Type1/BaseFont/Helvetica/Encoding<</Differences[35/uni2610]>>';
+    expect(await linesOf(shown('# Express'), { page: '/Annots[3 0 R]', objects, font })).toEqual(['☒ Express']);
+  });
+
+  it('keeps the values of touching fields apart', async () => {
+    const objects = [72, 172].map(
+      (x) => `<</Type/Annot/Subtype/Widget/FT/Tx/T(${x})/V(a)/Rect[${x} 600 ${x + 100} 620]>>`,
+    );
+    expect(await linesOf(shown('Form'), { page: '/Annots[3 0 R 4 0 R]', objects })).toEqual([
+      'Form',
+      '[Field 72] a | [Field 172] a',
+    ]);
+  });
 });
 
 describe('a chart that a PDF draws', () => {

@@ -1,5 +1,5 @@
 import type { DocumentWriter } from '../output.ts';
-import type { Box } from './geometry.ts';
+import { type Box, holdsCenterOf } from './geometry.ts';
 import type { Glyph } from './glyphs.ts';
 import type { Pdfium } from './pdfium.ts';
 
@@ -18,6 +18,7 @@ const [PUSH_BUTTON, CHECK_BOX, RADIO_BUTTON] = [1, 2, 3];
 const HIDDEN_OR_NO_VIEW = 0b100010;
 const FIELD_POINTS = 10;
 const FIELD_GAP_POINTS = 12;
+const TICK_BOX = /^[☐-☒□▢◻❏-❒○◯❍]$/;
 
 function fieldText({ fast, text }: Pdfium, form: number, widget: number): string {
   const type = fast.FPDFAnnot_GetFormFieldType(form, widget);
@@ -54,7 +55,7 @@ export function readAnnotations(
       ...box,
       ...origin,
       // Fields may touch, and their values are still cells of their own.
-      right: Math.max(box.left + 1, box.right - FIELD_GAP_POINTS),
+      right: TICK_BOX.test(text) ? box.right : Math.max(box.left + 1, box.right - FIELD_GAP_POINTS),
       text,
       size: FIELD_POINTS,
       font: '',
@@ -82,4 +83,15 @@ export function readAnnotations(
     fast.FPDFPage_CloseAnnot(annotation);
   }
   return found;
+}
+
+/** A form may print a box beneath each of its tick boxes. The field's state then takes the place of that sign. */
+export function withFields(glyphs: Glyph[], fields: Glyph[]): Glyph[] {
+  const unmatched = new Set(fields);
+  const boxes = fields.filter(({ text }) => TICK_BOX.test(text));
+  const printed = glyphs.map((glyph) => {
+    const field = boxes.length > 0 && TICK_BOX.test(glyph.text) && boxes.find((box) => holdsCenterOf(box, glyph));
+    return field && unmatched.delete(field) ? { ...glyph, text: field.text } : glyph;
+  });
+  return [...printed, ...unmatched];
 }

@@ -1,6 +1,7 @@
 /** What a gap between two phrases of a row says about whether they are two cells. */
-import { CURRENCY_SIGN, isRightToLeft, type Phrase, plainText } from './phrases.ts';
+import { CURRENCY_SIGN, isFigure, isRightToLeft, type Phrase, plainText } from './phrases.ts';
 import type { Row } from './rows.ts';
+import { WORD_GAP } from './word-spaces.ts';
 
 // Distances are in multiples of the font size.
 const MIN_CELL_GAP = 0.2;
@@ -32,7 +33,13 @@ export function isPlacedApart(before: Phrase, after: Phrase): boolean {
   const isSentence = /^\p{Ll}{2,}$/u.test(left) && /^\p{Ll}/u.test(right);
   const hasSign = /^[^\p{L}\p{N}#]$/u.test(left) || CURRENCY_SIGN.test(right);
   if (isSpacedOut || isSentence || hasSign || Math.abs(after.size - before.size) > after.size / 10) return false;
-  return after.start - before.end > after.size * (mayBeOneNumber(before, after) ? TIGHT_GAP : MIN_CELL_GAP);
+  // A sheet sets a figure flush right and the text beside it flush left, so the two all but touch.
+  const narrowest = mayBeOneNumber(before, after)
+    ? TIGHT_GAP
+    : /\d$/.test(left) && isFigure(before)
+      ? WORD_GAP
+      : MIN_CELL_GAP;
+  return after.start - before.end > after.size * narrowest;
 }
 
 export const isListItem = ({ phrases }: Row, label: Phrase): boolean =>

@@ -11,6 +11,7 @@ const COLUMN_GAP = 1.19;
 const MAX_CURRENCY_GAP = 5;
 const NEARBY = 4.4;
 const ROWS_COMPARED = 12;
+const SIGNED_AMOUNT = /^-?\p{Sc}[-–(\d][\d.,)]*$/u;
 
 /**
  * An accounting format sets the currency sign flush left, away from its amount. A short amount is far from its sign,
@@ -28,12 +29,14 @@ function joinedAtSpaces(row: Row, index: number, rows: Row[], uprights: Box[]): 
   const neighbours = rowsAround(rows, index, 2).filter(
     (other) => Math.abs(other.baseline - row.baseline) < row.size * NEARBY,
   );
-  return regrouped(row, (before, after) => {
+  return regrouped(row, (before, after, cell) => {
     const gap = (after.start - before.end) / Math.min(before.size, after.size);
     if (gap < -1 || (gap > WORD_GAP && isRuledApart(before, after, uprights))) return true;
     const [left, right] = [plainText(before), plainText(after)];
     // The labels of a chart may touch. Two decimal numbers that were drawn apart are never one number.
     if (/\d[.,]\d+$/.test(left) && /^\d+[.,]\d/.test(right) && gap < WORD_GAP) return true;
+    // In an accounting format, a currency sign is nearer to the amount before it than to its own.
+    if (SIGNED_AMOUNT.test(plainText(cell)) && CURRENCY_SIGN.test(right)) return true;
     if (gap < TIGHT_GAP || (gap < 0.7 && before.letters.at(-1)?.isFixedPitch && after.letters[0]?.isFixedPitch))
       return false;
     if (gap < 3 && isListItem(row, before)) return false;

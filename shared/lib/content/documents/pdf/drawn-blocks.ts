@@ -1,20 +1,15 @@
 /** Programs finish one block of a page before they draw the block beside it, so the order of drawing can part the two. */
+import { type BlockPair, cutsGrid, phrasesIn } from './block-pairs.ts';
+import type { Box } from './geometry.ts';
 import { firstDrawn, type Phrase, plainText } from './phrases.ts';
 import { phraseRows, type Row } from './rows.ts';
 import { BLANK_BAND, flowingLines } from './two-columns.ts';
-
-/** Two blocks side by side, and the rows of the page that they take up. */
-export interface BlockPair {
-  rows: Row[];
-  sides: [left: Row[], right: Row[]];
-}
 
 // A long word may reach this many font sizes into the next column.
 const MAX_OVERLAP = 2;
 const MIN_LINES = 3;
 const MAX_TURNS_TRIED = 24;
 
-const phrasesIn = (rows: Row[]): Phrase[] => rows.flatMap(({ phrases }) => phrases);
 const leading = (rows: Row[]): Phrase[] => rows.map(({ phrases }) => phrases[0] as Phrase);
 
 const wordShare = (side: Row[]): number =>
@@ -72,7 +67,7 @@ function pairAt(rows: Row[], first: number, last: number, turn: Phrase, before: 
   return areUnrelated(left, right) ? { rows: taken, sides: [left, right] } : undefined;
 }
 
-export function drawnBlocks(rows: Row[]): BlockPair | undefined {
+export function drawnBlocks(rows: Row[], uprights: Box[]): BlockPair | undefined {
   const drawn = rows
     .flatMap(({ phrases }, row) => phrases.map((phrase) => ({ phrase, row })))
     .sort((first, second) => firstDrawn(first.phrase) - firstDrawn(second.phrase));
@@ -82,7 +77,7 @@ export function drawnBlocks(rows: Row[]): BlockPair | undefined {
     .sort((one, other) => other.before.row - other.after.row - (one.before.row - one.after.row));
   for (const { after, before } of turns.slice(0, MAX_TURNS_TRIED)) {
     const pair = pairAt(rows, after.row, before.row, after.phrase, before.phrase);
-    if (pair) return pair;
+    if (pair && !cutsGrid(pair, uprights)) return pair;
   }
   return undefined;
 }

@@ -26,7 +26,7 @@ function spansByRules(groups: Phrase[], { phrases, baseline }: Row, levels: Box[
   });
   const isGroup = (span?: Span): span is Span =>
     span !== undefined && span[0] >= 0 && span[1] - span[0] < phrases.length - 1;
-  return spans.every(isGroup) && spans.some(([first, last]) => last > first) ? spans : undefined;
+  return spans.every(isGroup) && spans.every(([first, last]) => last > first) ? spans : undefined;
 }
 
 /** Groups mostly repeat their headings, so each ends where the same heading comes round. */

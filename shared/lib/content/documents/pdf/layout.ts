@@ -11,7 +11,7 @@ import { blocksOf } from './prose-columns.ts';
 import { withWholeLines } from './prose-lines.ts';
 import { phraseRows, type Row } from './rows.ts';
 import { withRuledCells } from './ruled-cells.ts';
-import { seamsOf, wholeUprights } from './rules.ts';
+import { openSides, seamsOf, wholeUprights } from './rules.ts';
 import { withRunOnLines } from './run-on-lines.ts';
 import { tableColumns } from './table-columns.ts';
 import { tableLines } from './table-lines.ts';
@@ -60,10 +60,11 @@ function linesAt(angle: number, { glyphs, rules, fills }: PageContent, earlier: 
   const inFrame = (boxes: Box[]): Box[] => (angle % 90 === 0 ? boxes.map((box) => transformed(box, frame)) : []);
   const turned = inFrame(rules);
   const isUpright = ({ left, right, bottom, top }: Box): boolean => top - bottom > right - left;
-  const [uprights, levels] = [wholeUprights(turned.filter(isUpright)), turned.filter((rule) => !isUpright(rule))];
+  const [drawn, levels] = [wholeUprights(turned.filter(isUpright)), turned.filter((rule) => !isUpright(rule))];
+  const uprights = wholeUprights([...drawn, ...openSides(drawn, levels)]);
   const rows = withWholeLines(phraseRows(phrasesOf(glyphs, frame, uprights, levels)), uprights);
   const borders = { uprights, levels, seams: seamsOf(inFrame(fills)) };
-  return blocksOf(rows, levels).flatMap((block) => blockLines(block, borders, earlier));
+  return blocksOf(rows, levels, uprights).flatMap((block) => blockLines(block, borders, earlier));
 }
 
 /** A page's text in reading order, with a bar between columns. Text at other angles follows the main text. */

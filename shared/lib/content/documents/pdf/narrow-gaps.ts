@@ -10,14 +10,15 @@ const DASH = /^[-–]$/;
 
 /**
  * Whether other rows have a cell of their own on each side of a gap, within the width of the phrase that holds it.
- * A plain space must also be flush with one of them, or any heading over two columns would be cut.
+ * A plain space beside a word must also be flush with one of them, or any heading over two columns would be cut.
  */
 function liesBetween(cells: Phrase[], whole: Extent, before: Phrase, after: Phrase): boolean {
   const middle = (before.end + after.start) / 2;
   const near = cells.filter((cell) => extentsOverlap(cell, whole));
   const [left, right] = [near.filter(({ end }) => end < middle), near.filter(({ start }) => start > middle)];
   if (left.length === 0 || right.length === 0) return false;
-  if (!isSpace(after.letters[0] as Letter)) return true;
+  const partsFigures = isFigure(before) && isFigure(after) && !mayBeOneNumber(before, after);
+  if (partsFigures || !isSpace(after.letters[0] as Letter)) return true;
   return (
     left.some(({ end }) => isFlush(end, before.end, before.size)) ||
     right.some(({ start }) => isFlush(start, after.start, after.size))

@@ -1,7 +1,7 @@
 import { MAX_PAGES, REASONS, Unreadable } from '../document.ts';
 import type { DocumentWriter } from '../output.ts';
 import { asJpeg, PICTURE_PIXELS } from '../pictures.ts';
-import { readAnnotations } from './annotations.ts';
+import { readAnnotations, withFields } from './annotations.ts';
 import { hasChart } from './charts.ts';
 import type { EarlierTables } from './continued-tables.ts';
 import { readDrawing } from './drawing.ts';
@@ -93,7 +93,7 @@ export async function readPdf(bytes: Uint8Array, output: DocumentWriter): Promis
     const known = isGarbled ? glyphs.filter((glyph) => !garbled.has(glyph)) : glyphs;
     const angle = known[known.length >> 1]?.angle ?? 0;
     const { placed, comments, places, count: annotations } = readAnnotations(pdfium, page.handle, form, angle, output);
-    const { glyphs: withBoxes, rules, isUnclear } = withTickBoxes([...known, ...placed], page.drawing, places);
+    const { glyphs: withBoxes, rules, isUnclear } = withTickBoxes(withFields(known, placed), page.drawing, places);
     const { glyphs: withMarks, hasUnwrittenMarks } = withDrawnMarks(withBoxes, page.drawing);
     const text = [pageText({ glyphs: withMarks, rules, fills: page.drawing.patches }, earlier), ...new Set(comments)]
       .filter(Boolean)

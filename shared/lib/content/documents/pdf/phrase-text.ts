@@ -3,7 +3,9 @@ import { isBrokenAmount } from './broken-amounts.ts';
 import { BULLET, isRightToLeft, type Letter, type Phrase } from './phrases.ts';
 import { WORD_GAP } from './word-spaces.ts';
 
+// In multiples of the font size.
 const SCRIPT_SHIFT = 0.12;
+const BLANK_LINE = 1.9;
 const PRESENTATION_FORMS = /[\ufb00-\ufdff\ufe70-\ufefc\u2f00-\u2fd5]+/g;
 // TeX draws an accent as a character of its own, before the letter.
 const LOOSE_ACCENT = /([´¨ˆ˜¸ˇ˚˘])([a-zı])/gi;
@@ -77,13 +79,16 @@ function cellText(lines: Phrase[], width: number): string {
       const wordEnd = next.letters.find((letter, at) => at > 0 && letter.followsSpace)?.start ?? next.end;
       const hasRoom = line.end - line.start + line.size + wordEnd - next.start < width;
       const joinsNumbers = /\d$/.test(text) && /^\d/.test(next.letters[0]?.text ?? '');
-      return hasRoom || joinsNumbers || Math.abs(next.size - line.size) > line.size / 20 ? `${text} / ` : `${text} `;
+      const skipsLine = next.baseline - line.baseline > line.size * BLANK_LINE;
+      return hasRoom || joinsNumbers || skipsLine || Math.abs(next.size - line.size) > line.size / 20
+        ? `${text} / `
+        : `${text} `;
     })
     .join('');
 }
 
 export function phraseText(phrase: Phrase): string {
-  if (phrase.lines) return cellText(phrase.lines, phrase.room ?? phrase.end - phrase.start);
+  if (phrase.lines) return cellText(phrase.lines, Math.max(phrase.room ?? 0, phrase.end - phrase.start));
   const text = phrase.letters.some(isRightToLeft) ? bidirectionalText(phrase.letters) : markedText(phrase);
   return text
     .replace(DOT_LEADER, ' … ')

@@ -1,11 +1,11 @@
-import { type BlockPair, drawnBlocks } from './drawn-blocks.ts';
+import { type BlockPair, cutsGrid, inReadingOrder, phrasesIn, wholeColumns } from './block-pairs.ts';
+import { drawnBlocks } from './drawn-blocks.ts';
 import type { Box } from './geometry.ts';
-import { isRightToLeft, type Phrase, plainText } from './phrases.ts';
-import { isProse, MIN_PROSE_WIDTH, startsMidSentence } from './prose-lines.ts';
+import { type Phrase, plainText } from './phrases.ts';
+import { isProse, MIN_PROSE_WIDTH } from './prose-lines.ts';
 import type { Row } from './rows.ts';
 import { blockGutters, isTwoBlocks } from './side-blocks.ts';
 import { BLANK_BAND, columnRows, sidesOf } from './two-columns.ts';
-import { isNextLine } from './wrapped-cells.ts';
 
 // Distances are in multiples of the font size.
 const MIN_GUTTER = 0.6;
@@ -62,45 +62,41 @@ function runsBeside(rows: Row[], gutter: number, levels: Box[]): Row[][][] {
   return runs;
 }
 
-function blocksAtGutter(rows: Row[], levels: Box[]): BlockPair | undefined {
-  let best = { gutter: 0, rows: [] as Row[] };
+function blocksAtGutter(rows: Row[], levels: Box[], uprights: Box[]): BlockPair | undefined {
+  let best: BlockPair | undefined;
+  function consider(found: Row[], gutter: number): void {
+    if (found.length <= (best?.rows.length ?? 0)) return;
+    const pair = { rows: found, sides: sidesOf(found, gutter) };
+    if (!cutsGrid(pair, uprights)) best = pair;
+  }
   for (const gutter of likelyGutters(rows)) {
     for (const bands of runsBeside(rows, gutter, levels)) {
       const found = columnRows(bands, gutter);
-      if (found.length > best.rows.length) best = { gutter, rows: found };
+      consider(found, gutter);
     }
   }
-  for (const gutter of best.rows.length === 0 ? blockGutters(rows) : []) {
-    for (const band of runsBeside(rows, gutter, levels).flat()) {
-      if (band.length > best.rows.length && isTwoBlocks(band, gutter)) best = { gutter, rows: band };
-    }
+  if (best) {
+    // Longer lines further down may cross the gutter that found the columns.
+    const gutter = Math.min(...phrasesIn(best.sides[1]).map(({ start }) => start)) - 1;
+    const found = best.rows;
+    const run = runsBeside(rows, gutter, levels)
+      .map((bands) => bands.flat())
+      .find((lines) => found.every((row) => lines.includes(row)));
+    if (run) consider(wholeColumns(found, run, gutter), gutter);
   }
-  return best.rows.length > 0 ? { rows: best.rows, sides: sidesOf(best.rows, best.gutter) } : undefined;
-}
-
-/** Text may flow around a box to its right and go on beneath it. The box is then read before the sentence that it would cut. */
-function inReadingOrder({ rows, sides: [left, right] }: BlockPair, next: Row | undefined): Row[][] {
-  if (readsRightToLeft(rows)) return [right, left];
-  const [box, last, below] = [right[0], left.at(-1), next].map((row) => row?.phrases[0]);
-  if (!box || !last || !below || !startsMidSentence(below) || !isNextLine(last, below) || below.end < box.start)
-    return [left, right];
-  const sentence = left.findLastIndex(({ phrases }) => /[.!?]$/.test(plainText(phrases.at(-1) as Phrase))) + 1;
-  return [left.slice(0, sentence), right, left.slice(sentence)];
+  for (const gutter of best ? [] : blockGutters(rows)) {
+    for (const band of runsBeside(rows, gutter, levels).flat()) if (isTwoBlocks(band, gutter)) consider(band, gutter);
+  }
+  return best;
 }
 
 /** Divides a page into the blocks that are read one after the other, so that columns of prose stay apart. */
-export function blocksOf(rows: Row[], levels: Box[], depth = 0): Row[][] {
+export function blocksOf(rows: Row[], levels: Box[], uprights: Box[], depth = 0): Row[][] {
   if (rows.length === 0) return [];
-  const pair = depth < MAX_DEPTH && (blocksAtGutter(rows, levels) ?? drawnBlocks(rows));
+  const pair = depth < MAX_DEPTH && (blocksAtGutter(rows, levels, uprights) ?? drawnBlocks(rows, uprights));
   if (!pair) return [rows];
   const first = rows.indexOf(pair.rows[0] as Row);
   const below = rows.slice(first + pair.rows.length);
   const parts = [rows.slice(0, first), ...inReadingOrder(pair, below[0]), below];
-  return parts.flatMap((part) => blocksOf(part, levels, depth + 1));
-}
-
-export function readsRightToLeft(rows: Row[]): boolean {
-  const letters = rows.flatMap(({ phrases }) => phrases.flatMap((phrase) => phrase.letters));
-  const rightToLeft = letters.filter(isRightToLeft).length;
-  return rightToLeft > 0 && rightToLeft > letters.filter(({ text }) => /[a-z]/i.test(text)).length;
+  return parts.flatMap((part) => blocksOf(part, levels, uprights, depth + 1));
 }

@@ -1,5 +1,5 @@
 import type { Box, Extent } from './geometry.ts';
-import { append, BULLET, isFigure, type Phrase, plainText } from './phrases.ts';
+import { append, BULLET, isFigure, isRightToLeft, type Phrase, plainText } from './phrases.ts';
 import { WORD_GAP } from './word-spaces.ts';
 
 /** The phrases at one height, from left to right. */
@@ -81,4 +81,10 @@ export function regrouped(row: Row, isBreak: (before: Phrase, after: Phrase, cel
     for (const [at, letter] of phrase.letters.entries()) append(cell, at === 0 ? { ...letter, followsSpace } : letter);
   }
   return { ...row, phrases: cells };
+}
+
+export function readsRightToLeft(rows: Row[]): boolean {
+  const letters = rows.flatMap(({ phrases }) => phrases.flatMap((phrase) => phrase.letters));
+  const rightToLeft = letters.filter(isRightToLeft).length;
+  return rightToLeft > 0 && rightToLeft > letters.filter(({ text }) => /[a-z]/i.test(text)).length;
 }

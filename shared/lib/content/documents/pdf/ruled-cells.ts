@@ -1,7 +1,8 @@
 /** In a fully ruled table, the borders show which row a cell belongs to, at whatever height its text stands. */
 import type { Box } from './geometry.ts';
 import { groupedBy } from './grouping.ts';
-import type { Phrase } from './phrases.ts';
+import { isAmount, isFigure, type Phrase } from './phrases.ts';
+import { startsMidSentence } from './prose-lines.ts';
 import { bordersAcross, type Row } from './rows.ts';
 import { JOINT_POINTS, wholeLevels } from './rules.ts';
 import { spanningLabels } from './spanning-labels.ts';
@@ -25,7 +26,9 @@ function ruledCells(rows: Row[], uprights: Box[], rules: Box[]): RuledCell[] {
   for (const row of rows) {
     const borders = bordersAcross(row, uprights);
     for (const line of borders.length > 2 ? row.phrases : []) {
-      const [left, right] = [borders.findLast((x) => x <= line.start + 1), borders.find((x) => x >= line.end - 2)];
+      const left = borders.findLast((x) => x <= line.start + 1);
+      // A figure may run a little over its border.
+      const right = borders.find((x) => x >= line.end - line.size && x > line.start + 1);
       if (left === undefined || right === undefined) continue;
       const closes = (rule: Box): boolean => rule.left < left + JOINT_POINTS && rule.right > right - JOINT_POINTS;
       const height = line.baseline - line.size / 3;
@@ -60,25 +63,38 @@ const labelsRows = ({ lines, rows }: RuledCell, tall: Set<Phrase>): boolean =>
     rows[at]?.phrases.some((other) => !tall.has(other) && Math.abs(other.baseline - line.baseline) < SAME_LINE_POINTS),
   );
 
+/** Boxes of running text make one row, however their lines stand, unless one of them lists figures. */
+function isRowOfText(cells: RuledCell[]): boolean {
+  const runsOn = ({ lines }: RuledCell): boolean =>
+    lines.slice(1).filter(startsMidSentence).length > (lines.length - 1) / 3;
+  const hasValues = ({ lines }: RuledCell): boolean => lines.some(isAmount) || lines.filter(isFigure).length > 1;
+  const hasColumns = ({ rows }: RuledCell): boolean => new Set(rows).size < rows.length - 1;
+  return cells.length > 2 && cells.some(runsOn) && !cells.some(hasValues) && !cells.some(hasColumns);
+}
+
 /** Of the cells under one rule, those whose text stands below the first line of their row, and that line. */
 function sunkenCells(cells: RuledCell[]): { sunken: RuledCell[]; row?: Row } {
   const floor = Math.min(...cells.map((cell) => cell.floor));
   const own = cells.filter((cell) => cell.floor === floor);
-  // Where one box holds several entries, only its height shows which of them a cell beside it belongs to.
-  if (!own.every((cell) => isParagraph(cell) && !isList(cell.lines))) return { sunken: [] };
   const tall = cells.filter((cell) => cell.floor > floor && isParagraph(cell));
   const tallLines = new Set(tall.flatMap(({ lines }) => lines));
   const spanning = tall.filter((cell) => !isList(cell.lines) && !labelsRows(cell, tallLines));
   const [row, ...below] = [...new Set(own.flatMap(({ rows }) => rows))].sort(
     (one, other) => one.baseline - other.baseline,
   );
+  if (below.length > 0 && isRowOfText(own)) return { sunken: [...own, ...spanning], row };
+  // Where one box holds several entries, only its height shows which of them a cell beside it belongs to.
+  if (!own.every((cell) => isParagraph(cell) && !isList(cell.lines))) return { sunken: [] };
   const isFlushBottom = below.length > 0 && own.every(({ rows }) => rows.at(-1) === below.at(-1));
+  const areParagraphs =
+    own.length > 1 && own.some(({ rows }) => rows[0] !== row) && own.every(({ lines }) => lines.length > 1);
   const isSplit =
     isFlushBottom &&
-    isOneRow(
-      own.map(({ lines }) => lines),
-      true,
-    );
+    (areParagraphs ||
+      isOneRow(
+        own.map(({ lines }) => lines),
+        true,
+      ));
   return { sunken: isSplit ? [...own, ...spanning] : spanning, row };
 }
 

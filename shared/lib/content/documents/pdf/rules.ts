@@ -1,9 +1,12 @@
 /** Many programs draw a border cell by cell. Its pieces are joined to show how far it runs. */
-import { around, type Box, transformed } from './geometry.ts';
+import { around, type Box, boxesOverlap, grown, holdsCenterOf, transformed } from './geometry.ts';
 import { groupedBy, runsOf } from './grouping.ts';
 
 /** Borders that are closer than this meet. */
 export const JOINT_POINTS = 3;
+
+// A map or a plot has more.
+const MAX_UPRIGHTS = 400;
 
 const mirrored = (box: Box): Box => transformed(box, [0, 1, 1, 0, 0, 0]);
 
@@ -46,4 +49,18 @@ export function seamsOf(fills: Box[]): Box[] {
         ...(cell === cells.at(-1) ? [{ ...cell, left: cell.right }] : []),
       ]),
     );
+}
+
+/** A grid may have no frame at its sides. Its outer cells then end where its level rules do. */
+export function openSides(uprights: Box[], levels: Box[]): Box[] {
+  const rules = uprights.length > MAX_UPRIGHTS ? [] : wholeLevels(levels);
+  return uprights.flatMap((upright) => {
+    const crossed = rules.filter((rule) => boxesOverlap(rule, grown(upright, JOINT_POINTS)));
+    const [first, last] = [crossed[0], crossed.at(-1)];
+    if (!first || !last || first === last) return [];
+    return (['left', 'right'] as const)
+      .filter((side) => Math.abs(first[side] - last[side]) < JOINT_POINTS)
+      .map((side): Box => ({ left: first[side], right: first[side], bottom: first.top, top: last.top }))
+      .filter((border) => !uprights.some((other) => holdsCenterOf(grown(other, JOINT_POINTS), border)));
+  });
 }

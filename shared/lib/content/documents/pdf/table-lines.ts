@@ -2,9 +2,9 @@ import { MERGED_ABOVE, MERGED_LEFT, rowWriter } from '../merged-cells.ts';
 import type { Box } from './geometry.ts';
 import { phraseText } from './phrase-text.ts';
 import type { Phrase } from './phrases.ts';
-import { readsRightToLeft } from './prose-columns.ts';
+import { startsMidSentence } from './prose-lines.ts';
 import { IN_RED, redNumbers } from './red-numbers.ts';
-import { bordersAcross, type Row } from './rows.ts';
+import { bordersAcross, type Row, readsRightToLeft } from './rows.ts';
 import type { Column } from './table-columns.ts';
 
 const SAME_BORDER_POINTS = 3;
@@ -37,7 +37,9 @@ export function tableLines(table: Row[], columns: Column[], uprights: Box[]): st
   const width = (columns.at(-1)?.end ?? 0) - (columns[0]?.start ?? 0);
   const grid = isRightToLeft ? undefined : gridBorders(table, columns, uprights);
   const red = redNumbers(columns);
-  const cellText = (cell: Phrase): string => phraseText(cell) + (red.has(cell) ? IN_RED : '');
+  const cellText = (cell: Phrase, { start, end }: Column): string =>
+    phraseText(cell.lines?.slice(1).some(startsMidSentence) ? cell : { room: end - start, ...cell }) +
+    (red.has(cell) ? IN_RED : '');
   const floors: (number | undefined)[] = [];
 
   function cellTexts(row: Row): string[] {
@@ -48,7 +50,10 @@ export function tableLines(table: Row[], columns: Column[], uprights: Box[]): st
       const own = cells.get(row);
       if (own) floors[at] = grid || at === 0 ? own[0]?.floor : undefined;
       // Two cells that share a column are separated by a semicolon, because a bar would shift the columns after them.
-      if (own) return inOrder(own).map(cellText).join(' ; ');
+      if (own)
+        return inOrder(own)
+          .map((cell) => cellText(cell, columns[at] as Column))
+          .join(' ; ');
       if (showsSpans && !isBoxed(at)) return MERGED_LEFT;
       return row.baseline < (floors[at] ?? row.baseline) ? MERGED_ABOVE : '';
     });

@@ -108,9 +108,12 @@ export function tablesOf(rows: Row[], uprights: Box[]): Row[][] {
       if (row.phrases.length > open.model.phrases.length) open.model = row;
       continue;
     }
+    const above = lines.at(-1);
+    // The headings beside a heading of two levels stand half a line below its upper one.
+    const upper = above && distance(row, above) < 1 && isHeadingRow(row) ? lines.splice(-1) : [];
     closeTable();
     const first = asFirstRow(row);
-    open = { rows: [first], model: first };
+    open = { rows: [...upper, first], model: first };
     tables.push(open.rows);
   }
   closeTable();

@@ -89,7 +89,14 @@ function withoutLinesAbove([first = [], ...others]: Cell[], above: Row | undefin
   return [first.filter(({ baseline }) => baseline > top - slack), ...others].filter((cell) => cell.length > 0);
 }
 
-const holdsAmounts = (cell: Cell): boolean => cell.length > 1 && cell.some(isAmount) && !isBrokenAmount(cell);
+const isStruck = ({ letters }: Phrase): boolean => letters.some((letter) => letter.isStruck);
+
+/** The lines that say something of their own. One that is struck out or goes on after a hyphen does not. */
+const entriesOf = (cell: Cell): Phrase[] =>
+  cell.filter((line, at) => !isStruck(line) && (isAmount(line) || cell[at - 1]?.letters.at(-1)?.text !== '-'));
+
+const holdsAmounts = (cell: Cell): boolean =>
+  entriesOf(cell).length > 1 && cell.some(isAmount) && !isBrokenAmount(cell);
 
 /** A line of a sentence may hold a number, and is still no value. */
 const isValue = ({ letters }: Phrase): boolean =>
@@ -99,13 +106,14 @@ const isValue = ({ letters }: Phrase): boolean =>
 /** A table that is drawn column by column looks like one tall row. Its columns hold labels, or values of one form. */
 export function isList(cell: Cell): boolean {
   if (isBrokenAmount(cell)) return false;
-  const forms = cell
+  const entries = entriesOf(cell);
+  const forms = entries
     .filter(isValue)
     .map(plainText)
     .filter((text) => /\d/.test(text))
     .map((text) => text.replace(/\p{L}+/gu, 'a').replace(/[^a]+/g, '0'));
   const hasLabels = cell.slice(0, -1).some((line) => /[:：]$/.test(plainText(line)));
-  return holdsAmounts(cell) || cell.filter(isFigure).length > 2 || new Set(forms).size < forms.length || hasLabels;
+  return holdsAmounts(cell) || entries.filter(isFigure).length > 2 || new Set(forms).size < forms.length || hasLabels;
 }
 
 /** Between two rules, a row with one amount in each of its columns of amounts is one entry, whatever else it holds. */

@@ -1,0 +1,65 @@
+/** Two blocks side by side: how far they reach, and in which order they are read. */
+import type { Box } from './geometry.ts';
+import { runsOf } from './grouping.ts';
+import { firstDrawn, type Phrase, plainText } from './phrases.ts';
+import { startsMidSentence } from './prose-lines.ts';
+import { bordersAcross, type Row, readsRightToLeft } from './rows.ts';
+import { isDrawnBySide, sidesOf } from './two-columns.ts';
+import { isNextLine } from './wrapped-cells.ts';
+
+/** The blocks, and the rows of the page that they take up. */
+export interface BlockPair {
+  rows: Row[];
+  sides: [left: Row[], right: Row[]];
+}
+
+const SAME_BORDER_POINTS = 3;
+const MIN_LINES = 2;
+
+export const phrasesIn = (rows: Row[]): Phrase[] => rows.flatMap(({ phrases }) => phrases);
+
+/** Two tables have a border each where they meet. The columns of one table share theirs. */
+export function cutsGrid({ sides: [left, right] }: BlockPair, uprights: Box[]): boolean {
+  const leftEnd = Math.max(...phrasesIn(left).map(({ end }) => end));
+  const [row] = right as [Row];
+  const borders = bordersAcross(row, uprights).filter((x, at, all) => !(x - Number(all[at - 1]) < SAME_BORDER_POINTS));
+  const between = borders.filter((x) => x > leftEnd - SAME_BORDER_POINTS && x < Number(row.phrases[0]?.start) + 1);
+  return borders.length > 3 && between.length === 1 && borders.slice(1, -1).includes(Number(between[0]));
+}
+
+/** A column goes on as far as it is drawn in one go, although only some of its lines look like prose. */
+export function wholeColumns(found: Row[], run: Row[], gutter: number): Row[] {
+  const own = sidesOf(found, gutter).map((side) => phrasesIn(side).map(firstDrawn));
+  const [ended, resumed] = [Math.max(...(own[0] ?? [])), Math.min(...(own[1] ?? []))];
+  const isInBetween = (row: Row): boolean =>
+    row.phrases.some((phrase) => firstDrawn(phrase) > ended && firstDrawn(phrase) < resumed);
+  const [first, last] = [run.indexOf(found[0] as Row), run.indexOf(found.at(-1) as Row)];
+  const from = run.findIndex((row, at) => at === first || isInBetween(row));
+  const to = run.findLastIndex((row, at) => at === last || isInBetween(row));
+  const whole = run.slice(from, to + 1);
+  return isDrawnBySide(whole, gutter) ? whole : found;
+}
+
+/** Columns may stop and start again, as in a text in two languages. They are then drawn section by section. */
+function inSections(first: Row[], second: Row[]): Row[][] {
+  const orderOf = ({ phrases }: Row): number => firstDrawn(phrases[0] as Phrase);
+  const isTopDown = (side: Row[]): boolean =>
+    side.every((row, at) => at === 0 || orderOf(row) > orderOf(side[at - 1] as Row));
+  const inFirst = new Set(first);
+  const drawn = [...first, ...second].sort((one, other) => orderOf(one) - orderOf(other));
+  const sections = runsOf(drawn, (before, row) => inFirst.has(before) === inFirst.has(row));
+  // Some programs draw both columns line by line.
+  const hasSections = sections.slice(1, -1).every(({ length }) => length >= MIN_LINES);
+  return hasSections && drawn[0] === first[0] && isTopDown(first) && isTopDown(second) ? sections : [first, second];
+}
+
+/** Text may flow around a box to its right and go on beneath it. The box is then read before the sentence that it would cut. */
+export function inReadingOrder(pair: BlockPair, next: Row | undefined): Row[][] {
+  const [left, right] = pair.sides;
+  const [box, last, below] = [right[0], left.at(-1), next].map((row) => row?.phrases[0]);
+  if (box && last && below && startsMidSentence(below) && isNextLine(last, below) && below.end > box.start) {
+    const sentence = left.findLastIndex(({ phrases }) => /[.!?]$/.test(plainText(phrases.at(-1) as Phrase))) + 1;
+    return [left.slice(0, sentence), right, left.slice(sentence)];
+  }
+  return readsRightToLeft(pair.rows) ? inSections(right, left) : inSections(left, right);
+}

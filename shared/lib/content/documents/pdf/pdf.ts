@@ -9,6 +9,7 @@ import { withDrawnMarks } from './drawn-marks.ts';
 import { areaOf } from './geometry.ts';
 import { type Glyph, readGlyphs, UNKNOWN_CHARACTER } from './glyphs.ts';
 import { pageText } from './layout.ts';
+import { pageWarner } from './page-warnings.ts';
 import { type Pdfium, startPdfium } from './pdfium.ts';
 import { renderPdfPage } from './render.ts';
 import { withTickBoxes } from './tick-boxes.ts';
@@ -20,19 +21,9 @@ const MAX_LISTED_PAGES = 20;
 // A scanner or a signing service stamps about this much text on a page that is otherwise a picture.
 const MAX_STAMP_LENGTH = 120;
 const MIN_OUTLINES = 200;
-const MIN_TRIPLED_LETTERS = 3;
 const MIN_PICTURE_SHARE = 0.03;
 const LARGE_PICTURE_SHARE = 0.1;
-// A call shows three images, so more would make a report with many charts take many calls.
-const MAX_CHART_IMAGES = 3;
 const PICTURES_NOT_SHOWN = 'Some pages have large pictures beside or beneath their text. The pictures are not shown.';
-
-const WRONG_LETTERS = '[The font of this page seems to give wrong letters. Trust its image, and not this text.]';
-const CHART =
-  '[This page has a chart. Its labels and figures do not form a table, and cannot be paired from this text.]';
-const UNWRITTEN_MARKS =
-  '[This page has drawn marks or shading beside its text. They may carry meaning, and the text leaves them out.]';
-const UNCLEAR_BOXES = '[This page may have tick boxes that the text leaves out. Its image shows which are ticked.]';
 
 const listed = (pages: number[]): string =>
   pages.slice(0, MAX_LISTED_PAGES).join(', ') + (pages.length > MAX_LISTED_PAGES ? ' and more' : '');
@@ -61,12 +52,6 @@ function garbledGlyphs(glyphs: Glyph[]): Set<Glyph> {
   return new Set(senseless.length > guessed.length / 30 ? guessed : []);
 }
 
-/** Word may map the stroke that stretches Arabic words to a letter, and then maps other glyphs wrongly too. */
-function hasWrongLetters(text: string): boolean {
-  const tripled = text.match(/([\u0621-\u063a\u0641-\u064a])\1{2,}/g) ?? [];
-  return tripled.length >= MIN_TRIPLED_LETTERS;
-}
-
 function pictureShare({ drawing, box }: PdfPage): number {
   return drawing.patches.reduce((sum, patch) => sum + (patch.isPicture ? areaOf(patch) : 0), 0) / areaOf(box);
 }
@@ -81,7 +66,7 @@ export async function readPdf(bytes: Uint8Array, output: DocumentWriter): Promis
   const visible = visibleGlyphs(pdfium, output);
   const earlier: EarlierTables = [];
   const damaged: number[] = [];
-  let charts = 0;
+  const warn = pageWarner(output);
 
   /** Returns whether the page has anything on it. */
   function readPage(page: PdfPage): boolean {
@@ -95,22 +80,16 @@ export async function readPdf(bytes: Uint8Array, output: DocumentWriter): Promis
     const { placed, comments, places, count: annotations } = readAnnotations(pdfium, page.handle, form, angle, output);
     const { glyphs: withBoxes, rules, isUnclear } = withTickBoxes(withFields(known, placed), page.drawing, places);
     const { glyphs: withMarks, hasUnwrittenMarks } = withDrawnMarks(withBoxes, page.drawing);
-    const text = [pageText({ glyphs: withMarks, rules, fills: page.drawing.patches }, earlier), ...new Set(comments)]
-      .filter(Boolean)
-      .join('\n');
-    const isMisspelled = hasWrongLetters(text);
-    if (isMisspelled) output.add(WRONG_LETTERS);
-    if (isUnclear) output.add(UNCLEAR_BOXES);
-    const isChart = hasChart(text, known, page.drawing);
-    if (isChart || hasUnwrittenMarks) output.add(isChart ? CHART : UNWRITTEN_MARKS);
-    const showsChart = (isChart || hasUnwrittenMarks) && ++charts <= MAX_CHART_IMAGES;
+    const body = pageText({ glyphs: withMarks, rules, fills: page.drawing.patches }, earlier);
+    const text = [body, ...new Set(comments)].filter(Boolean).join('\n');
+    const needsImage = warn(text, { isUnclear, hasUnwrittenMarks, isChart: hasChart(text, known, page.drawing) });
     output.add(text);
     const objects = api.FPDFPage_CountObjects(page.handle);
     const hasArtworkOnly = objects + annotations > 0 && all.length === 0;
     // Letters may also be drawn as outlines, which are shapes and no text.
     const hasOutlines = objects - page.drawing.texts.size > MIN_OUTLINES;
     const isScan = known.length < MAX_STAMP_LENGTH && (pictureShare(page) > MIN_PICTURE_SHARE || hasOutlines);
-    if (!hasArtworkOnly && !isScan && !isGarbled && !isMisspelled && !isUnclear && !showsChart) {
+    if (!hasArtworkOnly && !isScan && !isGarbled && !needsImage) {
       if (pictureShare(page) > LARGE_PICTURE_SHARE) output.notes.add(PICTURES_NOT_SHOWN);
       return text !== '';
     }

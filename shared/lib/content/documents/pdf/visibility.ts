@@ -4,6 +4,7 @@ import { setActive, trulyWhite, withoutEffect } from './covered-text.ts';
 import { type Drawing, pointOf } from './drawing.ts';
 import { areaOf, around, type Box, holdsCenterOf, type Matrix, transformed } from './geometry.ts';
 import { type Glyph, readGlyphs } from './glyphs.ts';
+import { runsOf } from './grouping.ts';
 import { withoutShape } from './masked-text.ts';
 import type { Pdfium } from './pdfium.ts';
 
@@ -28,15 +29,8 @@ const INVISIBLE_MODES = [3, CLIP_MODE];
 const MAX_DRAWN_PAGES = 20;
 const NOT_CHECKED = `Text that is covered or cut off was looked for on only ${MAX_DRAWN_PAGES} pages.`;
 
-function wordsOf(glyphs: Glyph[]): Glyph[][] {
-  const words: Glyph[][] = [];
-  for (const glyph of glyphs) {
-    const word = words.at(-1);
-    if (word?.[0]?.object === glyph.object && !glyph.followsSpace) word.push(glyph);
-    else words.push([glyph]);
-  }
-  return words;
-}
+const wordsOf = (glyphs: Glyph[]): Glyph[][] =>
+  runsOf(glyphs, (before, { object, followsSpace }) => before.object === object && !followsSpace);
 
 function clipsOf(pdfium: Pdfium, object: number, matrix: Matrix): Box[] {
   const { fast } = pdfium;

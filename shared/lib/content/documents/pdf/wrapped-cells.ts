@@ -1,7 +1,7 @@
 /** Programs draw a table cell by cell, so the order of drawing shows which lines belong to one row. */
 import { isBrokenAmount } from './broken-amounts.ts';
 import { type Box, extentsOverlap } from './geometry.ts';
-import { groupedBy } from './grouping.ts';
+import { groupedBy, runsOf } from './grouping.ts';
 import { firstDrawn, isAmount, isFigure, type Phrase, plainText } from './phrases.ts';
 import { isProse, startsMidSentence } from './prose-lines.ts';
 import type { Row } from './rows.ts';
@@ -35,15 +35,8 @@ export function isNextLine(above: Phrase, below: Phrase): boolean {
   return pitch > SAME_HEIGHT && pitch < MAX_LINE_PITCH && extentsOverlap(above, below);
 }
 
-function cellsOf(drawn: Phrase[], levels: Box[]): Cell[] {
-  const cells: Cell[] = [];
-  for (const [at, phrase] of drawn.entries()) {
-    const above = drawn[at - 1] ?? phrase;
-    if (isNextLine(above, phrase) && !isRuledOff(above, phrase, levels)) cells.at(-1)?.push(phrase);
-    else cells.push([phrase]);
-  }
-  return cells;
-}
+const cellsOf = (drawn: Phrase[], levels: Box[]): Cell[] =>
+  runsOf(drawn, (above, line) => isNextLine(above, line) && !isRuledOff(above, line, levels));
 
 /** Groups the cells that follow each other to the right, at one height. */
 function rowRuns(cells: Cell[]): Cell[][] {

@@ -1,0 +1,39 @@
+/** Where the text of a page may mislead, a warning stands before it and the page's image after it. */
+import type { DocumentWriter } from '../output.ts';
+
+interface Doubts {
+  /** The state of a tick box could not be told. */
+  isUnclear: boolean;
+  hasUnwrittenMarks: boolean;
+  isChart: boolean;
+}
+
+const MIN_TRIPLED_LETTERS = 3;
+// A call shows three images, so more would make a report with many charts take many calls.
+const MAX_DRAWINGS_SHOWN = 3;
+
+const WRONG_LETTERS = '[The font of this page seems to give wrong letters. Trust its image, and not this text.]';
+const CHART =
+  '[This page has a chart. Its labels and figures do not form a table, and cannot be paired from this text.]';
+const UNWRITTEN_MARKS =
+  '[This page has drawn marks or shading beside its text. They may carry meaning, and the text leaves them out.]';
+const UNCLEAR_BOXES = '[This page may have tick boxes that the text leaves out. Its image shows which are ticked.]';
+
+/** Word may map the stroke that stretches Arabic words to a letter, and then maps other glyphs wrongly too. */
+function hasWrongLetters(text: string): boolean {
+  const tripled = text.match(/([\u0621-\u063a\u0641-\u064a])\1{2,}/g) ?? [];
+  return tripled.length >= MIN_TRIPLED_LETTERS;
+}
+
+/** Gives the function that writes the warnings for each page of one document, and says whether to show its image. */
+export function pageWarner(output: DocumentWriter): (text: string, doubts: Doubts) => boolean {
+  let drawings = 0;
+  return (text, { isUnclear, hasUnwrittenMarks, isChart }) => {
+    const isMisspelled = hasWrongLetters(text);
+    if (isMisspelled) output.add(WRONG_LETTERS);
+    if (isUnclear) output.add(UNCLEAR_BOXES);
+    const hasDrawing = isChart || hasUnwrittenMarks;
+    if (hasDrawing) output.add(isChart ? CHART : UNWRITTEN_MARKS);
+    return (hasDrawing && ++drawings <= MAX_DRAWINGS_SHOWN) || isMisspelled || isUnclear;
+  };
+}

@@ -123,11 +123,15 @@ describe('cells that wrap in a PDF', () => {
       left(150, 700 - at * 20, name),
       right(300, 700 - at * 20, `${at}`),
     ]);
-    expect(await linesOf(left(72, 680, 'Sales'), entries)).toEqual([
-      'Sales | Ann | 0',
-      '[merged ↑] | Bob | 1',
-      '[merged ↑] | Cy | 2',
-    ]);
+    expect(
+      await linesOf(
+        left(72, 720, 'Team'),
+        left(150, 720, 'Name'),
+        right(300, 720, 'Days'),
+        left(72, 680, 'Sales'),
+        entries,
+      ),
+    ).toEqual(['Team | Name | Days', 'Sales | Ann | 0', '[merged ↑] | Bob | 1', '[merged ↑] | Cy | 2']);
   });
 });
 

@@ -1,5 +1,5 @@
 /** A label may stand centered beside the rows that share it, in a table that has no boxes to show which those are. */
-import { type Box, extentsOverlap } from './geometry.ts';
+import { type Box, extentsOverlap, isAligned } from './geometry.ts';
 import { firstDrawn, isFigure, type Phrase } from './phrases.ts';
 import type { Row } from './rows.ts';
 
@@ -36,13 +36,11 @@ interface SpanningLabel {
 
 /** The rules between the rows of a group stop short of its label. */
 function labelsByRules(rows: Row[], rules: Box[]): SpanningLabel[] {
-  const found = rows.flatMap(({ phrases: [label] }) => {
+  return rows.flatMap(({ phrases: [label] }) => {
     const [ceiling, floor] = (label && rulesAround(label, rows, rules)) ?? [];
     const row = ceiling === undefined ? undefined : rows.find(({ baseline }) => baseline > ceiling);
     return label && row && floor !== undefined ? { label, row, floor } : [];
   });
-  // One such text by itself is more often a remark beside the totals.
-  return found.length > 1 ? found : [];
 }
 
 /** A label is drawn just before the first row of its group, although it stands lower. */
@@ -66,6 +64,11 @@ function labelsByOrder(rows: Row[]): SpanningLabel[] {
 
 /** `rules` run from the top down. */
 export function spanningLabels(rows: Row[], rules: Box[]): SpanningLabel[] {
-  const ruled = labelsByRules(rows, rules);
-  return ruled.length > 0 ? ruled : labelsByOrder(rows);
+  const isInColumn = ({ label, row }: SpanningLabel): boolean => {
+    const [above, ...others] = rows[rows.indexOf(row) - 1]?.phrases ?? [];
+    return above !== undefined && others.length >= row.phrases.length && isAligned(above, label, MARGIN_POINTS);
+  };
+  // One such text with no heading or other label above it is more often a remark beside the totals.
+  const areLabels = (found: SpanningLabel[]): boolean => found.length > 1 || found.some(isInColumn);
+  return [labelsByRules(rows, rules), labelsByOrder(rows)].find(areLabels) ?? [];
 }

@@ -7,7 +7,7 @@ import iconv from 'iconv-lite';
 import UTIF from 'utif2';
 import { zip } from '../files.ts';
 
-const numbers = (...values) => Buffer.from(Uint32Array.from(values).buffer);
+export const numbers = (...values) => Buffer.from(Uint32Array.from(values).buffer);
 export const shorts = (...values) => Buffer.from(Uint16Array.from(values).buffer);
 
 export function compound(streams) {

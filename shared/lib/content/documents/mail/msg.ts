@@ -3,6 +3,7 @@ import { REASONS, Unreadable } from '../document.ts';
 import { inWholeSectors } from '../legacy/compound.ts';
 import type { DocumentWriter } from '../output.ts';
 import { headerTime, mailboxText, type StoredMessage } from './message.ts';
+import { taskHeaders } from './msg-task.ts';
 import { outlookText, unpackedRtf } from './outlook-body.ts';
 
 // The package is CommonJS, and loaders disagree on whether its default export is the class or the module.
@@ -14,6 +15,7 @@ function parse(bytes: Uint8Array): { reader: InstanceType<typeof MsgReader>; ite
   const narrow = new Set<string>();
   reader.parserConfig = {
     ansiEncoding: 'latin1',
+    includeRawProps: true,
     propertyObserver(_fields, tag, raw) {
       if (raw && (tag & 0xffff) === NARROW_STRING) narrow.add(Buffer.from(raw).toString('latin1').replace(/\0.*/s, ''));
     },
@@ -23,7 +25,7 @@ function parse(bytes: Uint8Array): { reader: InstanceType<typeof MsgReader>; ite
   return { reader, item, narrow };
 }
 
-/** Reads an item saved from Outlook: a message, an appointment or a contact. */
+/** Reads an item saved from Outlook: a message, an appointment, a task or a contact. */
 export function parseMsg(bytes: Uint8Array, timeZone: string, output: DocumentWriter): StoredMessage {
   const { reader, item, narrow } = parse(bytes);
   const codePage = item.messageCodepage ?? item.internetCodepage;
@@ -64,6 +66,7 @@ export function parseMsg(bytes: Uint8Array, timeZone: string, output: DocumentWr
       ['Start', headerTime(item.apptStartWhole, timeZone)],
       ['End', headerTime(item.apptEndWhole, timeZone)],
       ['Repeats', item.apptRecur && 'yes; the times are those of the first occurrence'],
+      ...taskHeaders(item),
       ['Location', text(item.apptLocation)],
       ['Organization', text(item.companyName)],
       ['Title', text(item.title)],

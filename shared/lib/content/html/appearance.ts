@@ -5,7 +5,7 @@ import type { Cover } from './covers.ts';
 import { DEFINITIONS, type Drawing, drawingIn } from './drawings.ts';
 import { blendsAway, type Filtering, gradientOf, isMasked, UNFILTERED, withFilter } from './effects.ts';
 import { names, type Tag } from './element.ts';
-import { clipsToLines, hasOwnHeight, isOutOfSight, MIN_SCALE, type Style, scaleOf } from './geometry.ts';
+import { clipsToLines, hasOwnHeight, isOutOfSight, MIN_SCALE, type Style, scaleOf, topOffset } from './geometry.ts';
 import { usesVariables, type Variables, withVariables } from './variables.ts';
 
 export type { Style };
@@ -19,6 +19,8 @@ export interface Appearance {
   fontSize: number;
   /** How much the zooms and transforms around the text shrink it. */
   scale: number;
+  /** How far the positions of the boxes around the text move it down. */
+  top: number;
   letterSpacing: number;
   /** The lines have no height, and the box around them clips to that. */
   isSquashed: boolean;
@@ -44,6 +46,7 @@ export const PAGE: Appearance = {
   opacity: 1,
   fontSize: ROOT_FONT_PIXELS,
   scale: 1,
+  top: 0,
   letterSpacing: 0,
   isSquashed: false,
   filtering: UNFILTERED,
@@ -164,6 +167,7 @@ export function appearanceOf(
   applyAttributes(look, element, style);
   applyStyle(look, style, parent);
   look.scale *= scaleOf(element, style, isFlexItem);
+  look.top += topOffset(style);
   look.drawing = drawingIn(element, style, parent.drawing, look.color);
   look.isSquashed = isSquashed(name, style, look, isFlexItem);
   if (name === 'html') look.rootFontSize = look.fontSize;

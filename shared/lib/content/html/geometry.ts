@@ -7,6 +7,7 @@ import { BLOCKS, names, type Tag } from './element.ts';
 export type Style = ReadonlyMap<string, string>;
 
 const OFF_SCREEN_PIXELS = 500;
+export const FAR_DOWN_PIXELS = 5000;
 export const MIN_SCALE = 0.1;
 const PHONE_TO_DESKTOP = 2;
 const TABLE_PARTS = names('table tbody tfoot thead tr td th');
@@ -18,7 +19,7 @@ interface Hiding {
   applies(value: string, style: Style, isFlexItem: boolean): boolean;
 }
 
-const isFarOff = (length: number): boolean => length <= -OFF_SCREEN_PIXELS || length >= 10 * OFF_SCREEN_PIXELS;
+const isFarOff = (length: number): boolean => length <= -OFF_SCREEN_PIXELS || length >= FAR_DOWN_PIXELS;
 /** A page grows downwards as a matter of course, but nobody scrolls sideways past a whole empty screen. */
 const isFarAside = (length: number): boolean => length <= -OFF_SCREEN_PIXELS || length >= 4 * OFF_SCREEN_PIXELS;
 const followsOffsets = (style: Style): boolean => /absolute|fixed|relative/.test(style.get('position') ?? '');
@@ -61,6 +62,12 @@ const SIDEWAYS: Hiding = {
   },
 };
 const OFFSET: Hiding = { needs: 'inline', applies: (value, style) => followsOffsets(style) && isFarOff(pixels(value)) };
+// A fixed box does not scroll into view. How far down any other may lie depends on the text above it.
+const TOP: Hiding = {
+  needs: 'inline',
+  applies: (value, style) =>
+    OFFSET.applies(value, style, false) && (pixels(value) < 0 || style.get('position') === 'fixed'),
+};
 const OVERFLOW: Hiding = {
   needs: 'block',
   applies: (value, style, isFlexItem) =>
@@ -75,7 +82,7 @@ const HIDINGS = new Map<string, Hiding>(
   Object.entries({
     left: SIDEWAYS,
     'margin-left': SIDEWAYS,
-    top: OFFSET,
+    top: TOP,
     right: OFFSET,
     bottom: OFFSET,
     'padding-left': { needs: 'inline', applies: (value) => isFarAside(Math.max(0, pixels(value))) },
@@ -120,6 +127,11 @@ export function isOutOfSight(name: string, style: Style, isFlexItem: boolean): b
     if (hiding.needs === 'inline' || kind === 'block' || (hiding.needs === 'box' && kind === 'table')) return true;
   }
   return false;
+}
+
+/** How far the element's own position moves it down. */
+export function topOffset(style: Style): number {
+  return (followsOffsets(style) && style.get('display') !== 'contents' && pixels(style.get('top'))) || 0;
 }
 
 /** How much one function of a transform narrows the box, in the direction that it narrows most. */

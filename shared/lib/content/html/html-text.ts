@@ -6,6 +6,7 @@ import { Cascade, NO_STYLE } from './cascade.ts';
 import { type Cover, canBeCovered, coverOverFlow, coverOverPinned, coversIn, isPinned, staysBelow } from './covers.ts';
 import { type Element, names } from './element.ts';
 import { withOpening } from './legibility.ts';
+import { PageEnd } from './page-end.ts';
 import { HtmlDocument } from './parse.ts';
 import { type Frame, Renderer } from './renderer.ts';
 
@@ -45,6 +46,7 @@ function* write(
   { replace, minLength = Number.POSITIVE_INFINITY }: HtmlOptions,
 ): Steps<boolean> {
   const { lines } = renderer;
+  const pageEnd = new PageEnd();
   if (replace) yield* document.complete(document.root);
 
   function frameOf(element: Element, parent: Frame): Frame | undefined {
@@ -54,6 +56,7 @@ function* write(
     const declared = outer.gone ? NO_STYLE : cascade.styleOf(element);
     let { look, style } = appearanceOf(element, declared, outer, parent.isFlex);
     cascade.spendOn(style);
+    if (pageEnd.isFarAbove(look)) look = { ...look, gone: true };
     if (!look.gone) look = cascade.openingStylesOf(element).reduce(withOpening, look);
     if (look.cover && !staysBelow(look.cover, element, style)) look = { ...look, cover: undefined };
     const lookOutsideTable = element.name === 'table' ? outer : parent.lookOutsideTable;
@@ -121,8 +124,10 @@ function* write(
     } else if (lines.length >= minLength) hasMore = true;
     else {
       frame.next++;
-      if (typeof child === 'string') renderer.text(child, frame);
-      else if (!NOT_CONTENT.has(child.name)) {
+      if (typeof child === 'string') {
+        renderer.text(child, frame);
+        pageEnd.follow(child, frame.look);
+      } else if (!NOT_CONTENT.has(child.name)) {
         if (child.isOpen && child.attributes.has('reversed')) yield* document.complete(child);
         // An empty `<code>` gets no marks, so its first child must be known.
         while (child.name === 'code' && child.isOpen && child.children.length === 0 && document.parseMore()) yield;

@@ -22,6 +22,7 @@ const CANDIDATES = [
 const UNICODE = /^(?:utf|cp65001|(?:us-)?ascii)/i;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: these are the codes that mark binary data
 const CONTROL_CODES = /[\0-\x08\x0e-\x19\x1c-\x1f]/g;
+const STRETCH = { length: 1000, codes: 40 };
 // A line with `=` does not count, because it may declare the charset.
 const ASCII_LINE = /\n[\t\r -<>-~]*(?=\n)/g;
 
@@ -53,10 +54,22 @@ export function decode(bytes: Uint8Array, charset = ''): Decoded {
   };
 }
 
-/** A file's text, or undefined for binary data. A log may hold a stray control code, but binary data is full of them. */
+/**
+ * A log may hold a stray control code, but binary data is full of them: about one byte in ten. Markup that was exported
+ * from a database may hold more than a log, as long as no stretch of it is as thick with them as binary data.
+ */
+function isBinary(text: string): boolean {
+  const strays = Math.max(2, text.length / 200);
+  const allowed = /^\s*<[a-z!?]/i.test(text) ? Math.max(strays, text.length / 50) : strays;
+  const places: number[] = [];
+  for (const { index } of text.matchAll(CONTROL_CODES)) if (places.push(index) > allowed) return true;
+  const startsThickStretch = (place: number, at: number): boolean =>
+    Number(places[at + STRETCH.codes]) - place < STRETCH.length;
+  return places.length > strays && places.some(startsThickStretch);
+}
+
+/** A file's text, or undefined for binary data. */
 export function decodeText(bytes: Uint8Array, contentType?: string | null): Decoded | undefined {
   const decoded = decode(bytes, /charset=["']?([\w-]+)/i.exec(contentType ?? '')?.[1]);
-  let allowed = Math.max(2, decoded.text.length / 200);
-  for (const _ of decoded.text.matchAll(CONTROL_CODES)) if (--allowed < 0) return undefined;
-  return decoded;
+  return isBinary(decoded.text) ? undefined : decoded;
 }

@@ -99,6 +99,17 @@ describe('text files', () => {
     expect(await textOf('<table><tr><td>a<td>b</table>', 'export.xls')).toBe('a | b');
   });
 
+  it('reads an exported web page with a control code in each row', async () => {
+    const row = `<tr><td style="${'color:black;'.repeat(10)}">Bolt\x02<td>12`;
+    expect(await textOf(`<table>${row.repeat(32)}</table>`)).toBe('Bolt | 12\n'.repeat(32).trim());
+  });
+
+  it('refuses binary data inside a web page', async () => {
+    const noise = Buffer.from(Array.from({ length: 1500 }, (_, index) => (index * 37) % 251));
+    const page = Buffer.from(`<html>${'<p>A line of text.</p>'.repeat(500)}`);
+    expect(await textOf(Buffer.concat([page, noise]))).toBe(REASONS.binary);
+  });
+
   it('refuses binary data, however harmless its start', async () => {
     const noise = Buffer.from(Array.from({ length: 50_000 }, (_, index) => (index * index) % 251));
     expect(await textOf(Buffer.concat([Buffer.alloc(8000, 'a'), noise]))).toBe(REASONS.binary);

@@ -3,7 +3,7 @@ import { unzipSync } from 'fflate';
 import { describe, expect, it } from 'vitest';
 import { REASONS } from '../../../../shared/lib/content/documents/document.ts';
 import { docx, paragraph, relationships, run, sample, zip } from '../files.ts';
-import { compound, openDocument } from './builders.ts';
+import { compound, doc, openDocument } from './builders.ts';
 import { read, textOf } from './support.ts';
 
 function termsStreams() {
@@ -129,6 +129,22 @@ it.each([
   [String.raw`\mac Caf\'8e \'a35`, 'Café £5'],
   [String.raw`\pca Caf\'82 \'9c5`, 'Café £5'],
   [String.raw`{\fonttbl{\f1\cpg1251 Arial;}}\f1 \'c8\'ec\'ff`, 'Имя'],
+  [String.raw`{\fonttbl{\f1\fswiss Arial Cyr;}}\f1 \'c8\'ec\'ff`, 'Имя'],
+  [String.raw`{\fonttbl{\f1\fcharset0 Times New Roman CE;}}\f1 \'a3\'f3d\'9f`, 'Łódź'],
+  [String.raw`{\fonttbl{\f1\fcharset204 Arial CE;}}\f1 \'c8\'ec\'ff`, 'Имя'],
 ])('reads the code page of the RTF %s', async (body, expected) => {
   expect(await textOf(`{\\rtf1${body}}`)).toBe(expected);
+});
+
+describe('fields that a .doc file never closes', () => {
+  it('show their results, however many they are', async () => {
+    expect(await textOf(doc(`${'\x13REF\x14a'.repeat(100_000)}\r`))).toBe('a'.repeat(100_000));
+  });
+
+  it('get a note when they swallow the text after them', async () => {
+    expect(await read(doc('Total\x13IF \x13REF\x14CANARY\r40\r'))).toMatchObject({
+      text: 'Total',
+      omissions: [expect.stringContaining('field in the file is damaged')],
+    });
+  });
 });

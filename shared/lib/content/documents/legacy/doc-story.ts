@@ -15,6 +15,7 @@ const [PICTURE, CELL_END, FIELD_START, FIELD_RESULT, FIELD_END] = ['\x01', '\x07
 const PARAGRAPH_ENDS = `\r\f${CELL_END}`;
 /** Any other control code anchors a shape or a note, or is a hyphen that shows only at the end of a line. */
 const CONTROL_CODES: Record<string, string> = { '\t': '\t', '\v': '\n', '\x0e': '\n', '\x1e': '-' };
+const FIELD_NOT_CLOSED = 'A field in the file is damaged, so the text after it may be missing.';
 
 interface Paragraph {
   start: number;
@@ -30,6 +31,8 @@ interface Field {
   instruction: string;
   result?: string;
   formState?: string;
+  /** The field whose instruction this one is part of. */
+  within?: Field;
 }
 
 /** Reads the text between two positions. `notes` has what to put at the positions that refer to a note. */
@@ -42,10 +45,16 @@ export function storyReader(streams: DocStreams, output: DocumentWriter): StoryR
   const nextLabel = docNumbering(streams, fonts);
   let openFields: Field[] = [];
 
+  /** The innermost field whose instruction is still being read. */
+  function unfinishedField(): Field | undefined {
+    const field = openFields.at(-1);
+    return field?.result === undefined ? field : field.within;
+  }
+
   /** Follows the start, the middle or the end of a field, and returns what a closed field adds to the text. */
   function followField(code: string): string {
     const field = openFields.at(-1);
-    if (code === FIELD_START) openFields.push({ instruction: '' });
+    if (code === FIELD_START) openFields.push({ instruction: '', within: unfinishedField() });
     else if (code === FIELD_RESULT && field) field.result = '';
     if (code !== FIELD_END || !field) return '';
     openFields.pop();
@@ -69,7 +78,7 @@ export function storyReader(streams: DocStreams, output: DocumentWriter): StoryR
       const format = formatAt(at, properties);
       const suffix = code >= FIELD_START && code <= FIELD_END ? followField(code) : '';
       const run = code >= ' ' ? text.slice(at, next) : (CONTROL_CODES[code] ?? '');
-      const unfinished = openFields.findLast(({ result }) => result === undefined);
+      const unfinished = unfinishedField();
       if (unfinished) {
         if (!isHidden(format, background, output)) unfinished.instruction += run;
         if (code === PICTURE && /^\s*FORM(?:CHECKBOX|DROPDOWN)/.test(unfinished.instruction))
@@ -145,6 +154,7 @@ export function storyReader(streams: DocStreams, output: DocumentWriter): StoryR
       else if (endsInnerCell) story.layOut('nestcell');
       else if (!isGone || !inTable) story.endParagraph(Boolean(inTable));
     }
+    if (unfinishedField()) output.omissions.add(FIELD_NOT_CLOSED);
     return story.finish();
   };
 }

@@ -5,7 +5,7 @@ import { isFaint } from '../contrast.ts';
 import { withMarks } from '../marks.ts';
 import type { DocumentWriter } from '../output.ts';
 import { CellShading } from './cell-shading.ts';
-import { CHARSETS } from './syntax.ts';
+import { CHARSET_SUFFIXES, CHARSETS } from './syntax.ts';
 
 /** The values of the formatting words that are in force. A switch with no number counts as 1. */
 export type Format = Record<string, number | undefined>;
@@ -46,7 +46,11 @@ export class Tables {
   }
 
   addFontName(text: string, font: number | undefined): void {
-    this.#font(font).name += text;
+    const named = this.#font(font);
+    named.name += text;
+    const suffix = / \(?(\w+)\)? ?;/.exec(text)?.[1]?.toLowerCase() ?? '';
+    const charset = CHARSET_SUFFIXES.get(suffix);
+    if (charset && (named.codePage ?? 1252) === 1252) named.codePage = CHARSETS[charset];
   }
 
   /** Each semicolon ends a color. One with no components is the automatic color. */

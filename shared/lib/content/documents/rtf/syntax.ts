@@ -76,6 +76,11 @@ export const ASIDES = new Map(
 /** A header or footer for the first page, or for left pages, shows only if the document has this word. */
 export const MARGIN_SWITCHES: Record<string, string> = { f: 'titlepg', l: 'facingp' };
 
+/** Older writers give a font's `\fcharset` only as the last word of its name, as in "Arial Cyr". */
+export const CHARSET_SUFFIXES = new Map(
+  Object.entries({ greek: 161, tur: 162, vietnamese: 163, hebrew: 177, arabic: 178, baltic: 186, cyr: 204, ce: 238 }),
+);
+
 /** The code page of each `\fcharset`. */
 export const CHARSETS: Record<number, number> = {
   77: 10000,

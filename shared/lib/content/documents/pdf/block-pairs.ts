@@ -15,6 +15,8 @@ export interface BlockPair {
 
 const SAME_BORDER_POINTS = 3;
 const MIN_LINES = 2;
+// Two longer texts in one frame are the columns of a page.
+const MAX_CELL_LINES = 20;
 
 export const phrasesIn = (rows: Row[]): Phrase[] => rows.flatMap(({ phrases }) => phrases);
 
@@ -23,8 +25,9 @@ export function cutsGrid({ sides: [left, right] }: BlockPair, uprights: Box[]): 
   const leftEnd = Math.max(...phrasesIn(left).map(({ end }) => end));
   const [row] = right as [Row];
   const borders = bordersAcross(row, uprights).filter((x, at, all) => !(x - Number(all[at - 1]) < SAME_BORDER_POINTS));
+  const areCells = right.length < MAX_CELL_LINES && [...left, ...right].every(({ phrases }) => phrases.length === 1);
   const between = borders.filter((x) => x > leftEnd - SAME_BORDER_POINTS && x < Number(row.phrases[0]?.start) + 1);
-  return borders.length > 3 && between.length === 1 && borders.slice(1, -1).includes(Number(between[0]));
+  return (borders.length > 3 || areCells) && between.length === 1 && borders.slice(1, -1).includes(Number(between[0]));
 }
 
 /** A column goes on as far as it is drawn in one go, although only some of its lines look like prose. */

@@ -1,9 +1,9 @@
 import { isListItem, isPlacedApart, repeatsGap, TIGHT_GAP } from './cell-gaps.ts';
 import type { Box } from './geometry.ts';
 import { partedAtNarrowGaps } from './narrow-gaps.ts';
-import { CURRENCY_SIGN, isRuledApart, type Phrase, plainText } from './phrases.ts';
+import { isAmount, isRuledApart, type Letter, type Phrase, plainText } from './phrases.ts';
 import { isProse } from './prose-lines.ts';
-import { isNearFigures, type Row, regrouped, rowsAround } from './rows.ts';
+import { bordersAcross, isNearFigures, type Row, regrouped, rowsAround } from './rows.ts';
 import { WORD_GAP } from './word-spaces.ts';
 
 // Distances are in multiples of the font size. Two typed spaces are a little wider than COLUMN_GAP.
@@ -11,6 +11,7 @@ const COLUMN_GAP = 1.19;
 const MAX_CURRENCY_GAP = 5;
 const NEARBY = 4.4;
 const ROWS_COMPARED = 12;
+const BARE_SIGN = /^[-–−(]?(?:[A-Z]{0,2}\p{Sc})$/u;
 const SIGNED_AMOUNT = /^-?\p{Sc}[-–(\d][\d.,)]*$/u;
 
 /**
@@ -18,10 +19,23 @@ const SIGNED_AMOUNT = /^-?\p{Sc}[-–(\d][\d.,)]*$/u;
  * so the longest amount of the column decides.
  */
 function isSignOfAmount(sign: Phrase, amount: Phrase, rows: Row[]): boolean {
-  if (!CURRENCY_SIGN.test(plainText(sign)) || !/^[-–(\d]/.test(plainText(amount))) return false;
+  if (!BARE_SIGN.test(plainText(sign)) || !/^[-–(\d]/.test(plainText(amount))) return false;
+  const [first] = amount.letters;
+  if (first?.followsWrittenSpace && first.object === sign.letters[0]?.object) return true;
   const isInColumn = ({ start, end }: Phrase): boolean => start > sign.start && Math.abs(end - amount.end) < sign.size;
   const starts = rows.flatMap(({ phrases }) => phrases.filter(isInColumn)).map(({ start }) => start);
   return Math.min(amount.start, ...starts) - sign.end < sign.size * MAX_CURRENCY_GAP;
+}
+
+/** A currency's code or a tax letter is told from a column of its own by the box that it shares with its amount. */
+function isCodeOfAmount(code: Phrase, amount: Phrase, row: Row, uprights: Box[]): boolean {
+  if (!isAmount(amount) || !/^\p{L}{1,3}\.?$/u.test(plainText(code))) return false;
+  const [first] = amount.letters;
+  if (first?.followsWrittenSpace && !first.isFixedPitch && first.object === code.letters[0]?.object) return true;
+  const borders = bordersAcross(row, uprights);
+  return (
+    borders.length > 3 && [code.start, amount.end].every((edge) => borders.some((x) => Math.abs(x - edge) < code.size))
+  );
 }
 
 function joinedAtSpaces(row: Row, index: number, rows: Row[], uprights: Box[]): Row {
@@ -36,12 +50,15 @@ function joinedAtSpaces(row: Row, index: number, rows: Row[], uprights: Box[]): 
     // The labels of a chart may touch. Two decimal numbers that were drawn apart are never one number.
     if (/\d[.,]\d+$/.test(left) && /^\d+[.,]\d/.test(right) && gap < WORD_GAP) return true;
     // In an accounting format, a currency sign is nearer to the amount before it than to its own.
-    if (SIGNED_AMOUNT.test(plainText(cell)) && CURRENCY_SIGN.test(right)) return true;
+    if (SIGNED_AMOUNT.test(plainText(cell)) && BARE_SIGN.test(right)) return true;
     if (gap < TIGHT_GAP || (gap < 0.7 && before.letters.at(-1)?.isFixedPitch && after.letters[0]?.isFixedPitch))
       return false;
     if (gap < 3 && isListItem(row, before)) return false;
-    if (isSignOfAmount(before, after, rows.slice(Math.max(0, index - ROWS_COMPARED), index + ROWS_COMPARED)))
+    const nearby = rows.slice(Math.max(0, index - ROWS_COMPARED), index + ROWS_COMPARED);
+    if (isSignOfAmount(before, after, nearby) || isCodeOfAmount(before, after, row, uprights)) {
+      (after.letters[0] as Letter).followsCurrency = true;
       return false;
+    }
     const isRunningText = isProse(before) && isProse(after);
     if (isPlacedApart(before, after) && isNearFigures(rows, index) && !isRunningText) return true;
     const repeatsNeeded = /\d$/.test(left) && /^\d/.test(right) ? 1 : 2;

@@ -66,6 +66,7 @@ export function withGroupHeadings(rows: Row[], uprights: Box[], levels: Box[]): 
       // The heading of the first column may stand on the line of the groups.
       const corner = line.phrases.filter(({ end }, place) => place === 0 && end < Number(headings[0]?.start));
       const groups = line.phrases.slice(corner.length);
+      if (groups.length === 0 && !below) continue;
       const wraps =
         groups.length === below?.groups.length &&
         groups.every((group, place) => extentsOverlap(group, below?.groups[place] as Phrase));

@@ -1,4 +1,5 @@
 import { rowText } from '../../table-text.ts';
+import { withAccents } from './accents.ts';
 import { inCells } from './cells.ts';
 import { type EarlierTables, withEmptyColumns } from './continued-tables.ts';
 import { type Box, readingFrame, transformed } from './geometry.ts';
@@ -70,12 +71,12 @@ function linesAt(angle: number, { glyphs, rules, fills }: PageContent, earlier: 
 /** A page's text in reading order, with a bar between columns. Text at other angles follows the main text. */
 export function pageText(content: PageContent, earlier: EarlierTables): string {
   const page = turnedUpright(content);
-  const { glyphs, rules: typedRules } = withoutTypedRules(page.glyphs);
+  const { glyphs, rules: typedRules } = withoutTypedRules(withAccents(page.glyphs));
   const rules = [...page.rules, ...typedRules];
   const watermarks = watermarksIn(glyphs);
   const body = withLevelHeadings(withoutLeaders(glyphs.filter((glyph) => !watermarks.has(glyph))));
   const lines = byAngle(body).flatMap(([angle, group]) => linesAt(angle, { ...page, glyphs: group, rules }, earlier));
   const stamped = new Set(phrasesOf([...watermarks], readingFrame(0), [], []).map(phraseText));
-  // An unknown sign that opens a line is a bullet.
-  return [...lines, ...stamped].join('\n').replace(/^\ufffd+ /gm, '- ');
+  // An unknown sign that opens a line of words is a bullet. Before a number, a dash would read as a minus.
+  return [...lines, ...stamped].join('\n').replace(/^\ufffd+ (?=\p{L})/gmu, '- ');
 }

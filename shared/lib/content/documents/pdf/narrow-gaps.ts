@@ -68,7 +68,7 @@ function parted(rows: CutRow[], index: number, isInTable: boolean): Row {
     if (isSpace(first) && first.followsWrittenSpace && !first.isFixedPitch && !isHeading) return false;
     const [left, right] = [plainText(before), plainText(after)];
     if (isBullet(before) || DASH.test(left) || DASH.test(right) || CURRENCY_SIGN.test(left)) return false;
-    if (isListItem(row, before)) return false;
+    if (first.followsCurrency || isListItem(row, before)) return false;
     if (isDrawnApart(first, last) && !(isSpace(first) && mayBeOneNumber(before, after))) {
       const bridges = compared.filter(({ pieces }) => covers(pieces, (before.end + after.start) / 2)).length;
       const tolerated = first.object === last.object ? 0 : compared.length / 3;

@@ -5,6 +5,7 @@ interface Doubts {
   /** The state of a tick box could not be told. */
   isUnclear: boolean;
   hasUnwrittenMarks: boolean;
+  hasFalseDigits: boolean;
   isChart: boolean;
 }
 
@@ -28,8 +29,8 @@ function hasWrongLetters(text: string): boolean {
 /** Gives the function that writes the warnings for each page of one document, and says whether to show its image. */
 export function pageWarner(output: DocumentWriter): (text: string, doubts: Doubts) => boolean {
   let drawings = 0;
-  return (text, { isUnclear, hasUnwrittenMarks, isChart }) => {
-    const isMisspelled = hasWrongLetters(text);
+  return (text, { isUnclear, hasUnwrittenMarks, hasFalseDigits, isChart }) => {
+    const isMisspelled = hasFalseDigits || hasWrongLetters(text);
     if (isMisspelled) output.add(WRONG_LETTERS);
     if (isUnclear) output.add(UNCLEAR_BOXES);
     const hasDrawing = isChart || hasUnwrittenMarks;

@@ -6,8 +6,9 @@ import { hasChart } from './charts.ts';
 import type { EarlierTables } from './continued-tables.ts';
 import { readDrawing } from './drawing.ts';
 import { withDrawnMarks } from './drawn-marks.ts';
+import { falseDigits, garbledGlyphs } from './false-glyphs.ts';
 import { areaOf } from './geometry.ts';
-import { type Glyph, readGlyphs, UNKNOWN_CHARACTER } from './glyphs.ts';
+import { readGlyphs, UNKNOWN_CHARACTER } from './glyphs.ts';
 import { pageText } from './layout.ts';
 import { pageWarner } from './page-warnings.ts';
 import { type Pdfium, startPdfium } from './pdfium.ts';
@@ -43,15 +44,6 @@ function loadPage(pdfium: Pdfium, handle: number): PdfPage {
   return { handle, drawing, box: { left, top, right, bottom } };
 }
 
-/** The glyphs of fonts that give no way to tell their characters. Their codes would read as other letters and digits. */
-function garbledGlyphs(glyphs: Glyph[]): Set<Glyph> {
-  const guessed = glyphs.filter(
-    ({ isUnmapped, text }) => isUnmapped || text === UNKNOWN_CHARACTER || /[\ue000-\uf8ff]/.test(text),
-  );
-  const senseless = guessed.filter(({ text }) => !/[ -~]/.test(text));
-  return new Set(senseless.length > guessed.length / 30 ? guessed : []);
-}
-
 function pictureShare({ drawing, box }: PdfPage): number {
   return drawing.patches.reduce((sum, patch) => sum + (patch.isPicture ? areaOf(patch) : 0), 0) / areaOf(box);
 }
@@ -73,7 +65,8 @@ export async function readPdf(bytes: Uint8Array, output: DocumentWriter): Promis
     const all = readGlyphs(pdfium, page.handle, page.drawing);
     const glyphs = visible(page, all);
     const garbled = garbledGlyphs(glyphs);
-    for (const glyph of garbled) glyph.text = UNKNOWN_CHARACTER;
+    const signs = falseDigits(glyphs);
+    for (const glyph of [...garbled, ...signs]) glyph.text = UNKNOWN_CHARACTER;
     const isGarbled = garbled.size > Math.max(glyphs.length / 20, 3);
     const known = isGarbled ? glyphs.filter((glyph) => !garbled.has(glyph)) : glyphs;
     const angle = known[known.length >> 1]?.angle ?? 0;
@@ -82,7 +75,12 @@ export async function readPdf(bytes: Uint8Array, output: DocumentWriter): Promis
     const { glyphs: withMarks, hasUnwrittenMarks } = withDrawnMarks(withBoxes, page.drawing);
     const body = pageText({ glyphs: withMarks, rules, fills: page.drawing.patches }, earlier);
     const text = [body, ...new Set(comments)].filter(Boolean).join('\n');
-    const needsImage = warn(text, { isUnclear, hasUnwrittenMarks, isChart: hasChart(text, known, page.drawing) });
+    const needsImage = warn(text, {
+      isUnclear,
+      hasUnwrittenMarks,
+      hasFalseDigits: signs.length > 0,
+      isChart: hasChart(text, known, page.drawing),
+    });
     output.add(text);
     const objects = api.FPDFPage_CountObjects(page.handle);
     const hasArtworkOnly = objects + annotations > 0 && all.length === 0;

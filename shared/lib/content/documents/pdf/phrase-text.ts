@@ -7,12 +7,9 @@ import { WORD_GAP } from './word-spaces.ts';
 const SCRIPT_SHIFT = 0.12;
 const BLANK_LINE = 1.9;
 const PRESENTATION_FORMS = /[\ufb00-\ufdff\ufe70-\ufefc\u2f00-\u2fd5]+/g;
-// TeX draws an accent as a character of its own, before the letter.
-const LOOSE_ACCENT = /([´¨ˆ˜¸ˇ˚˘])([a-zı])/gi;
 const DOT_LEADER = / ?(?:\. ?){5,}(?=\S)(?!\.)/g;
 // Raised digits after a price may be the mark of a note, unless its currency sign is raised too.
 const RAISED_CENTS = /\^(\p{Sc}\d[\d,]*)\^(\d\d)(?!\d)/gu;
-const COMBINING: Record<string, string> = { ˆ: '\u0302', ˇ: '\u030c' };
 
 /** R is a right-to-left letter, L another letter, D a digit, and a dot any other mark but the percent sign. */
 function directionOf(text: string): string {
@@ -93,18 +90,5 @@ export function phraseText(phrase: Phrase): string {
   return text
     .replace(DOT_LEADER, ' … ')
     .replace(RAISED_CENTS, '$1.$2')
-    .replace(PRESENTATION_FORMS, (forms) => forms.normalize('NFKC'))
-    .replace(LOOSE_ACCENT, (whole, accent: string, letter: string) => {
-      // People also type an acute accent for an apostrophe, and then it has a place of its own.
-      if (!isOverlaid(phrase, accent)) return whole;
-      return (letter.replace('ı', 'i') + (COMBINING[accent] ?? accent.normalize('NFKD').trim())).normalize();
-    });
-}
-
-function isOverlaid({ letters }: Phrase, accent: string): boolean {
-  // In a typewriter font, both have the very same place and count as one glyph.
-  if (letters.some(({ text }) => text.length === 2 && text.startsWith(accent))) return true;
-  const at = letters.findIndex(({ text }) => text === accent);
-  const [mark, letter] = [letters[at], letters[at + 1]];
-  return Boolean(mark && letter && letter.start < (mark.start + mark.end) / 2);
+    .replace(PRESENTATION_FORMS, (forms) => forms.normalize('NFKC'));
 }

@@ -28,6 +28,8 @@ export interface Letter extends Extent {
   color?: Color;
   isFixedPitch?: boolean;
   isStruck?: boolean;
+  /** It opens an amount whose currency stands apart before it. */
+  followsCurrency?: boolean;
 }
 
 /** Letters on one line with no wide gap between them. The baseline and the size are those of its largest letters. */
@@ -72,6 +74,8 @@ function continues(phrase: Phrase, letter: Letter, uprights: Box[]): boolean {
   const isSpace =
     letter.gap === 'sentence' || (letter.gap === 'space' && !letter.isPlaced && letter.size === last.size);
   if (gap > Math.min(phrase.size, letter.size * 1.5) * PHRASE_GAP && !isSpace) return false;
+  // In an accounting format, the sign of the next cell follows as closely as a word.
+  if (letter.object !== last.object && gap > size * WORD_GAP && CURRENCY_SIGN.test(letter.text)) return false;
   // Text that starts again further left is drawn over this phrase, and is no part of it.
   if (letter.start < last.start - size * 0.3) return isRightToLeft(letter) || isRightToLeft(last);
   return gap < size * WORD_GAP || !isRuledApart(phrase, letter, uprights);

@@ -62,6 +62,21 @@ function runsBeside(rows: Row[], gutter: number, levels: Box[]): Row[][][] {
   return runs;
 }
 
+/** Longer lines or headings further on may cross the gutter that found two columns, so others are tried. */
+function furtherRows(
+  { rows: found, sides: [left, right] }: BlockPair,
+  rows: Row[],
+  levels: Box[],
+): [Row[], gutter: number][] {
+  const leftEnd = Math.max(...phrasesIn(left).map(({ end }) => end));
+  const rightStart = Math.min(...phrasesIn(right).map(({ start }) => start));
+  return [rightStart - 1, (leftEnd + rightStart) / 2].map((gutter) => {
+    const runs = runsBeside(rows, gutter, levels).map((bands) => bands.flat());
+    const run = runs.find((lines) => found.every((row) => lines.includes(row)));
+    return [run ? wholeColumns(found, run, gutter) : found, gutter];
+  });
+}
+
 function blocksAtGutter(rows: Row[], levels: Box[], uprights: Box[]): BlockPair | undefined {
   let best: BlockPair | undefined;
   function consider(found: Row[], gutter: number): void {
@@ -75,15 +90,7 @@ function blocksAtGutter(rows: Row[], levels: Box[], uprights: Box[]): BlockPair 
       consider(found, gutter);
     }
   }
-  if (best) {
-    // Longer lines further down may cross the gutter that found the columns.
-    const gutter = Math.min(...phrasesIn(best.sides[1]).map(({ start }) => start)) - 1;
-    const found = best.rows;
-    const run = runsBeside(rows, gutter, levels)
-      .map((bands) => bands.flat())
-      .find((lines) => found.every((row) => lines.includes(row)));
-    if (run) consider(wholeColumns(found, run, gutter), gutter);
-  }
+  for (const [found, gutter] of best ? furtherRows(best, rows, levels) : []) consider(found, gutter);
   for (const gutter of best ? [] : blockGutters(rows)) {
     for (const band of runsBeside(rows, gutter, levels).flat()) if (isTwoBlocks(band, gutter)) consider(band, gutter);
   }

@@ -1,12 +1,13 @@
 /** In a fully ruled table, the borders show which row a cell belongs to, at whatever height its text stands. */
 import type { Box } from './geometry.ts';
 import { groupedBy } from './grouping.ts';
+import { isList, isOneEntry } from './one-row.ts';
 import { isAmount, isFigure, type Phrase } from './phrases.ts';
 import { startsMidSentence } from './prose-lines.ts';
 import { bordersAcross, type Row } from './rows.ts';
 import { JOINT_POINTS, wholeLevels } from './rules.ts';
 import { spanningLabels } from './spanning-labels.ts';
-import { isList, isNextLine, isOneRow, wrappedCell } from './wrapped-cells.ts';
+import { isNextLine, wrappedCell } from './wrapped-cells.ts';
 
 /** The text within four borders. `ceiling` is the rule above it, which the other cells of its row share. */
 interface RuledCell {
@@ -69,11 +70,11 @@ function isRowOfText(cells: RuledCell[]): boolean {
     lines.slice(1).filter(startsMidSentence).length > (lines.length - 1) / 3;
   const hasValues = ({ lines }: RuledCell): boolean => lines.some(isAmount) || lines.filter(isFigure).length > 1;
   const hasColumns = ({ rows }: RuledCell): boolean => new Set(rows).size < rows.length - 1;
-  return cells.length > 2 && cells.some(runsOn) && !cells.some(hasValues) && !cells.some(hasColumns);
+  return cells.length > 1 && cells.some(runsOn) && !cells.some(hasValues) && !cells.some(hasColumns);
 }
 
 /** Of the cells under one rule, those whose text stands below the first line of their row, and that line. */
-function sunkenCells(cells: RuledCell[]): { sunken: RuledCell[]; row?: Row } {
+function sunkenCells(cells: RuledCell[], hasLooseText: boolean): { sunken: RuledCell[]; row?: Row } {
   const floor = Math.min(...cells.map((cell) => cell.floor));
   const own = cells.filter((cell) => cell.floor === floor);
   const tall = cells.filter((cell) => cell.floor > floor && isParagraph(cell));
@@ -82,33 +83,34 @@ function sunkenCells(cells: RuledCell[]): { sunken: RuledCell[]; row?: Row } {
   const [row, ...below] = [...new Set(own.flatMap(({ rows }) => rows))].sort(
     (one, other) => one.baseline - other.baseline,
   );
-  if (below.length > 0 && isRowOfText(own)) return { sunken: [...own, ...spanning], row };
+  // Text whose box was not found would stay behind on its line.
+  const wraps = below.length > 0 && !hasLooseText;
+  if (wraps && isRowOfText(own)) return { sunken: [...own, ...spanning], row };
+  if (!own.every(isParagraph)) return { sunken: [] };
+  const isSplit = wraps && own.length > 1 && isOneEntry(own.map(({ lines }) => lines));
+  if (isSplit) return { sunken: [...own, ...spanning], row };
   // Where one box holds several entries, only its height shows which of them a cell beside it belongs to.
-  if (!own.every((cell) => isParagraph(cell) && !isList(cell.lines))) return { sunken: [] };
-  const isFlushBottom = below.length > 0 && own.every(({ rows }) => rows.at(-1) === below.at(-1));
-  const areParagraphs =
-    own.length > 1 && own.some(({ rows }) => rows[0] !== row) && own.every(({ lines }) => lines.length > 1);
-  const isSplit =
-    isFlushBottom &&
-    (areParagraphs ||
-      isOneRow(
-        own.map(({ lines }) => lines),
-        true,
-      ));
-  return { sunken: isSplit ? [...own, ...spanning] : spanning, row };
+  return own.some(({ lines }) => isList(lines)) ? { sunken: [] } : { sunken: spanning, row };
 }
 
-/** Puts a cell that spans several rows on the first of them, and joins a row whose cells stand at its bottom. */
+/** Puts a cell that spans several rows on the first of them, and joins a row whose cells wrap. */
 export function withRuledCells(rows: Row[], uprights: Box[], levels: Box[]): Row[] {
   const moved = new Set<Phrase>();
   const arrivals = new Map<Row, Phrase[]>();
   const rules = wholeLevels(levels);
-  for (const cells of groupedBy(ruledCells(rows, uprights, rules), ({ ceiling }) => ceiling).values()) {
-    const { sunken, row } = sunkenCells(cells);
+  const all = ruledCells(rows, uprights, rules);
+  const boxed = new Set(all.flatMap(({ lines }) => lines));
+  for (const [{ left: from, right: to }, cells] of groupedBy(all, ({ ceiling }) => ceiling)) {
+    const isLoose = (line: Phrase): boolean => line.start > from && line.end < to && !boxed.has(line);
+    const { sunken, row } = sunkenCells(
+      cells,
+      cells.some((cell) => cell.rows.some(({ phrases }) => phrases.some(isLoose))),
+    );
+    const rowFloor = Math.min(...cells.map(({ floor }) => floor));
     if (!row || sunken.length === 0 || !cells.every((cell) => isClosed(cell, uprights))) continue;
     const whole = sunken.map(({ lines, floor, sides: [left, right] }): Phrase => {
       const room = right - left - row.size * PADDING;
-      return { ...wrappedCell(lines), baseline: row.baseline, room, floor };
+      return { ...wrappedCell(lines), baseline: row.baseline, room, floor: floor > rowFloor ? floor : undefined };
     });
     for (const line of sunken.flatMap(({ lines }) => lines)) moved.add(line);
     arrivals.set(row, [...(arrivals.get(row) ?? []), ...whole]);

@@ -9,6 +9,7 @@ const MIN_BARE_GAP = 0.38;
 const MIN_TRACKING = 0.08;
 const MAX_TRACKING = 0.7;
 const MAX_KERNING = 0.2;
+const TOUCHING = 0.02;
 const MIN_SPACES = 3;
 const UNSPACED_SCRIPT = /[\u3000-\u9fff\uff00-\uffef]/;
 
@@ -44,6 +45,20 @@ function closeTracking(letters: Letter[], minLetters: number): void {
   }
 }
 
+/** The digits of one number touch. Where two numbers all but do, the gap is widened so that they do not read as one. */
+function partNumbers(letters: Letter[]): void {
+  const isDigit = (at: number): boolean => /^\d$/.test(letters[at]?.text ?? '');
+  const isLoose = (at: number): boolean =>
+    Math.abs(gapBefore(letters, at)) > TOUCHING && gapBefore(letters, at) <= WORD_GAP;
+  for (const [at, letter] of letters.entries()) {
+    const previous = letters[at - 1];
+    if (!previous || previous.object === letter.object || !isDigit(at) || !isDigit(at - 1)) continue;
+    if (!isLoose(at) || gapBefore(letters, at) < MIN_TRACKING || isLoose(at - 1) || isLoose(at + 1)) continue;
+    previous.end = letter.start - letter.size * MAX_KERNING;
+    letter.followsSpace = true;
+  }
+}
+
 function isPlaced(letters: Letter[], at: number, hasSpaces: boolean): boolean {
   const [{ text = '', object, baseline = 0 } = {}, letter] = [letters[at - 1], letters[at] as Letter];
   if (letter.gap === 'sentence' || letter.gap === 'stretched') return false;
@@ -66,6 +81,7 @@ function isPlaced(letters: Letter[], at: number, hasSpaces: boolean): boolean {
 export function readSpacing(letters: Letter[]): void {
   const hasSpaces = writesSpaces(letters);
   closeTracking(letters, hasSpaces ? 3 : 6);
+  partNumbers(letters);
   const starts = [...letters.keys()].filter((at) => !(Math.abs(gapBefore(letters, at)) <= WORD_GAP));
   markWordSpaces(letters, starts);
   markStretchedSpaces(letters, starts);

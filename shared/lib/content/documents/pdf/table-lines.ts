@@ -30,12 +30,32 @@ function gridBorders(table: Row[], columns: Column[], uprights: Box[]): number[]
   return columns.every(startsInBox) ? borders : undefined;
 }
 
+/** A value that is centered in a box over several columns holds for them all, and is written in the first. */
+function moveToFirstColumn(row: Row, columns: Column[], grid: number[], borders: number[]): void {
+  for (const [at, { cells }] of columns.entries()) {
+    const [cell] = cells.get(row) ?? [];
+    if (!cell || isAmong(borders, Number(grid[at]))) continue;
+    const [left, right] = [Number(borders.findLast((x) => x < cell.start)), Number(borders.find((x) => x > cell.end))];
+    const first = columns[grid.findIndex((x) => isAmong([left], x))];
+    const isCentered = Math.abs(cell.start + cell.end - left - right) < SAME_BORDER_POINTS;
+    if (
+      !first ||
+      !isCentered ||
+      row.phrases.some((other) => other !== cell && other.start > left && other.start < right)
+    )
+      continue;
+    first.cells.set(row, [cell]);
+    cells.delete(row);
+  }
+}
+
 /** One line for each row of a table. */
 export function tableLines(table: Row[], columns: Column[], uprights: Box[]): string[] {
   const isRightToLeft = readsRightToLeft(table);
   const inOrder = <Item>(items: Item[]): Item[] => (isRightToLeft ? items.toReversed() : items);
   const width = (columns.at(-1)?.end ?? 0) - (columns[0]?.start ?? 0);
   const grid = isRightToLeft ? undefined : gridBorders(table, columns, uprights);
+  if (grid) for (const row of table) moveToFirstColumn(row, columns, grid, bordersAcross(row, uprights));
   const red = redNumbers(columns);
   const cellText = (cell: Phrase, { start, end }: Column): string =>
     phraseText(cell.lines?.slice(1).some(startsMidSentence) ? cell : { room: end - start, ...cell }) +

@@ -46,6 +46,12 @@ function isSparseRow(row: Row, table: Row[], linesBetween: Row[]): boolean {
   return keepsPitch && isAligned(label, above.phrases[0] as Phrase, row.size * ALIGNED);
 }
 
+/** No row need be fuller than the first, so a row with an amount is also compared with the rows just above it. */
+function linesUpWithRows(row: Row, table: Row[], linesBetween: Row[], gaps: number[]): boolean {
+  if (linesBetween.length > 3 || gaps.some((gap) => gap >= NEXT_LINE) || !row.phrases.some(isAmount)) return false;
+  return table.slice(-ROWS_COMPARED).some((other) => alignedCount(row, other) === row.phrases.length);
+}
+
 /** Whether a row of several cells goes on with the table whose fullest row is `model`. */
 function fits(row: Row, model: Row, gap: number): boolean {
   if (gap < NEXT_LINE) return true;
@@ -102,7 +108,11 @@ export function tablesOf(rows: Row[], uprights: Box[]): Row[][] {
     const gap = gaps.reduce((widest, next) => Math.max(widest, next), isInterrupted ? FAR_BELOW : 0);
     const hasOwnHeadings = isHeadingRow(row) && alignedCount(row, model) < row.phrases.length - 1;
     const opensTable = hasOwnHeadings && (gap >= NEXT_LINE || (isRuled(model, uprights) && !isRuled(row, uprights)));
-    const goesOn = !opensTable && (fits(row, model, gap) || isSparseRow(row, open?.rows ?? [], lines));
+    const goesOn =
+      !opensTable &&
+      (fits(row, model, gap) ||
+        isSparseRow(row, open?.rows ?? [], lines) ||
+        linesUpWithRows(row, open?.rows ?? [], lines, gaps));
     if (open && (goesOn || sharesBorders(row, model, uprights))) {
       open.rows.push(...lines.splice(0), row);
       if (row.phrases.length > open.model.phrases.length) open.model = row;

@@ -1,27 +1,16 @@
 /** Programs draw a table cell by cell, so the order of drawing shows which lines belong to one row. */
-import { isBrokenAmount } from './broken-amounts.ts';
 import { type Box, extentsOverlap } from './geometry.ts';
 import { groupedBy, runsOf } from './grouping.ts';
-import { firstDrawn, isAmount, isFigure, type Phrase, plainText } from './phrases.ts';
+import { bottomOf, type Cell, isOneRow, middleOf, SAME_HEIGHT, sizeOf, topOf } from './one-row.ts';
+import { firstDrawn, type Phrase } from './phrases.ts';
 import { isProse, startsMidSentence } from './prose-lines.ts';
 import type { Row } from './rows.ts';
-
-/** The lines of one cell, from the top down. */
-type Cell = Phrase[];
 
 // Distances are in multiples of the font size.
 export const MAX_LINE_PITCH = 1.75;
 export const WIDER_PITCH = 1.1;
-const SAME_HEIGHT = 0.4;
 const MAX_PADDING = 1.6;
 const MAX_SHEET_LINES = 12;
-const MIN_HEADINGS = 4;
-const MAX_HEADING_LINES = 3;
-
-const topOf = (cell: Cell): number => (cell[0] as Phrase).baseline;
-const bottomOf = (cell: Cell): number => (cell.at(-1) as Phrase).baseline;
-const middleOf = (cell: Cell): number => (topOf(cell) + bottomOf(cell)) / 2;
-const sizeOf = (cell: Cell): number => (cell[0] as Phrase).size;
 
 /** An underline ends with its text, but the border between two rows runs on. */
 export const isRuledOff = (above: Phrase, below: Phrase, levels: Box[]): boolean =>
@@ -80,53 +69,6 @@ function withoutLinesAbove([first = [], ...others]: Cell[], above: Row | undefin
   if (standsOff && runsOn && !startsMidSentence(first[0] as Phrase)) return [first, ...others];
   const top = Math.min(...others.map(topOf));
   return [first.filter(({ baseline }) => baseline > top - slack), ...others].filter((cell) => cell.length > 0);
-}
-
-const isStruck = ({ letters }: Phrase): boolean => letters.some((letter) => letter.isStruck);
-
-/** The lines that say something of their own. One that is struck out or goes on after a hyphen does not. */
-const entriesOf = (cell: Cell): Phrase[] =>
-  cell.filter((line, at) => !isStruck(line) && (isAmount(line) || cell[at - 1]?.letters.at(-1)?.text !== '-'));
-
-const holdsAmounts = (cell: Cell): boolean =>
-  entriesOf(cell).length > 1 && cell.some(isAmount) && !isBrokenAmount(cell);
-
-/** A line of a sentence may hold a number, and is still no value. */
-const isValue = ({ letters }: Phrase): boolean =>
-  letters.filter(({ text }) => /\d/.test(text)).length * 3 > letters.length ||
-  letters.slice(1).filter(({ followsSpace }) => followsSpace).length < 2;
-
-/** A table that is drawn column by column looks like one tall row. Its columns hold labels, or values of one form. */
-export function isList(cell: Cell): boolean {
-  if (isBrokenAmount(cell)) return false;
-  const entries = entriesOf(cell);
-  const forms = entries
-    .filter(isValue)
-    .map(plainText)
-    .filter((text) => /\d/.test(text))
-    .map((text) => text.replace(/\p{L}+/gu, 'a').replace(/[^a]+/g, '0'));
-  const hasLabels = cell.slice(0, -1).some((line) => /[:：]$/.test(plainText(line)));
-  return holdsAmounts(cell) || entries.filter(isFigure).length > 2 || new Set(forms).size < forms.length || hasLabels;
-}
-
-/** Between two rules, a row with one amount in each of its columns of amounts is one entry, whatever else it holds. */
-function isOneEntry(cells: Cell[]): boolean {
-  const amounts = cells.filter((cell) => cell.some(isAmount) || isBrokenAmount(cell));
-  const isLevel = (heightOf: (cell: Cell) => number): boolean =>
-    cells.every((cell) => Math.abs(heightOf(cell) - heightOf(cells[0] as Cell)) < sizeOf(cell) * SAME_HEIGHT);
-  return amounts.length > 0 && !amounts.some(holdsAmounts) && [topOf, middleOf, bottomOf].some(isLevel);
-}
-
-export function isOneRow(cells: Cell[], isBetweenRules: boolean): boolean {
-  if (cells.length < 2) return false;
-  if (cells.some(isList)) return isBetweenRules && isOneEntry(cells);
-  const single = cells.filter((cell) => cell.length === 1).flat();
-  if (single.some(isFigure) || cells.some(isBrokenAmount)) return true;
-  // A heading may open with a figure, as in "1-30 days". A label over its value ends with one.
-  const isHeading = (cell: Cell): boolean =>
-    cell.length <= MAX_HEADING_LINES &&
-    cell.every((line) => !isFigure(line) || (line.size === cell.at(-1)?.size && line !== cell.at(-1)));
-  return single.length > 0 && cells.length >= MIN_HEADINGS && cells.every(isHeading);
 }
 
 function isBetweenRules(lines: Row[], levels: Box[]): boolean {

@@ -1,0 +1,30 @@
+/** A font may not say which characters it draws, or name the wrong ones. */
+import { type Glyph, UNKNOWN_CHARACTER } from './glyphs.ts';
+
+/** The glyphs of fonts that give no way to tell their characters. Their codes would read as other letters and digits. */
+export function garbledGlyphs(glyphs: Glyph[]): Set<Glyph> {
+  const guessed = glyphs.filter(
+    ({ isUnmapped, text }) => isUnmapped || text === UNKNOWN_CHARACTER || /[\ue000-\uf8ff]/.test(text),
+  );
+  const senseless = guessed.filter(({ text }) => !/[ -~]/.test(text));
+  return new Set(senseless.length > guessed.length / 30 ? guessed : []);
+}
+
+/** A font of mathematical signs may give its minus as the digit 2, which then opens a number in another font. */
+export function falseDigits(glyphs: Glyph[]): Glyph[] {
+  const isDigit = (glyph?: Glyph): glyph is Glyph => glyph !== undefined && glyph.text >= '0' && glyph.text <= '9';
+  const suspects = glyphs.filter((glyph, at) => {
+    const next = glyphs[at + 1];
+    if (!isDigit(next) || next.font === glyph.font || !isDigit(glyph) || next.y !== glyph.y) return false;
+    // No digit is as wide as a minus.
+    return (
+      glyph.right - glyph.left > (next.right - next.left) * 1.25 &&
+      Math.abs(next.left - glyph.right) < glyph.size / 4 &&
+      glyph.size === next.size
+    );
+  });
+  const writesWords = (font: string): boolean =>
+    glyphs.some((glyph) => glyph.font === font && /[a-z]/i.test(glyph.text));
+  const fonts = [...new Set(suspects.map(({ font }) => font))].filter((font) => !writesWords(font));
+  return suspects.filter(({ font }) => fonts.includes(font));
+}

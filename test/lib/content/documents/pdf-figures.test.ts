@@ -1,0 +1,95 @@
+import { describe, expect, it } from 'vitest';
+import { PICTURE_MARK } from '../../../../shared/lib/content/documents/output.ts';
+import { pdf, shown } from '../files.ts';
+import { centered, font, left, line, linesOf, right, stack } from './pdf-pages.ts';
+import { textOf } from './support.ts';
+
+const grid = (xs, ys) => [ys.map((y) => line(xs[0], y, xs.at(-1), y)), xs.map((x) => line(x, ys[0], x, ys.at(-1)))];
+
+describe('an amount in a PDF', () => {
+  it.each(['-$', 'CHF'])('keeps the %s that is set flush left in its cell', async (sign) => {
+    const text = await textOf(pdf([left(72, 700, 'Tents') + left(200, 700, `${sign}${' '.repeat(24)}184.80`)]));
+    expect(text).toContain(`Tents | ${sign} 184.80`);
+  });
+
+  it('keeps the tax letter in its box', async () => {
+    const cells = [left(74, 700, '1'), left(124, 700, 'Paper'), left(224, 700, 'G'), right(316, 700, '10,00')];
+    expect(await linesOf(grid([70, 120, 220, 320], [712, 694]), cells)).toEqual(['1 | Paper | G 10,00']);
+  });
+
+  it('does not take the sign of the next cell after its bracket', async () => {
+    const cells = [
+      left(150, 700, '$'),
+      right(220, 700, '(2,500.00)'),
+      left(223, 700, '$'),
+      right(290, 700, '12,000.00'),
+    ];
+    expect(await linesOf(left(72, 700, 'Grants'), cells)).toEqual(['Grants | $ (2,500.00) | $ 12,000.00']);
+  });
+
+  it('does not run into the number that all but touches it', async () => {
+    expect(await textOf(pdf([left(100, 700, '75') + left(112.3, 700, '78.75')]))).toMatch(/\n75[ |]+78\.75$/);
+  });
+
+  it('stays in its column after a long label', async () => {
+    const lines = await linesOf(
+      [left(72, 714, 'Date:'), left(150, 714, '15 January')],
+      [right(350, 700, 'Debit'), right(450, 700, 'Credit')],
+      [left(72, 686, 'Price'), right(350, 686, '385.00')],
+      [left(72, 672, 'Deposit'), right(450, 672, '38.50')],
+      [stack(72, 658, ['Advance from the lender, less the', 'transfer fee'], 14), right(450, 644, '289.00')],
+    );
+    const columnOf = (text) => lines.find((row) => row.includes(text)).split('|').length;
+    expect(columnOf('289.00')).toBe(columnOf('Credit'));
+  });
+
+  it('holds for all the columns whose box it is centered in', async () => {
+    const rates = (y, label, ...values) => [
+      left(74, y, label),
+      values.map((text, at) => centered(175 + at * 50, y, text)),
+    ];
+    const borders = [grid([70, 150, 200, 250, 300], [712, 694, 676]), grid([70, 150, 300], [676, 658])];
+    const rows = [
+      rates(700, 'To', 'Low', 'Mid', 'High'),
+      rates(682, 'Oslo', '3.10', '2.60', '2.30'),
+      rates(664, 'Dubai', '', '2.40'),
+    ];
+    expect((await linesOf(borders, rows)).at(-1)).toBe('Dubai | 2.40 | [merged ←] | [merged ←]');
+  });
+
+  it('does not gain a minus from an icon before it', async () => {
+    const resources =
+      '/Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>/Z<</Type/Font/Subtype/Type1/BaseFont/Icondingbats>>>>';
+    const text = await textOf(
+      pdf([`${shown('Growth of the year', 72, 730)} BT /Z 12 Tf 72 700 Td (a) Tj ET ${shown(' 68.2%', 80)}`], {
+        resources,
+      }),
+    );
+    expect(text).toContain('\n\ufffd 68.2%');
+  });
+
+  it('does not gain a digit from a minus that its font calls 2', async () => {
+    const signs = '/Subtype/Type1/BaseFont/MathPi/FirstChar 50/LastChar 50/Widths[830]';
+    const resources = `/Font<</F<</Type/Font${font}>>/M<</Type/Font${signs}>>>>`;
+    const text = await textOf(
+      pdf([`${left(72, 700, 'Change')} BT /M 10 Tf 200 700 Td (2) Tj ET ${left(209, 700, '54.6%')}`], { resources }),
+    );
+    expect(text.split('\n').slice(1)).toEqual([
+      expect.stringContaining('wrong letters'),
+      'Change | \ufffd54.6%',
+      PICTURE_MARK,
+    ]);
+  });
+});
+
+it('keeps the two times of a shift in the row of their person', async () => {
+  const shifts = [stack(174, 700, ['07:00', '15:00']), stack(274, 700, ['14:00', '22:00'])];
+  expect(await linesOf(grid([70, 170, 270, 370], [712, 680]), shifts, left(74, 694, 'Ben'))).toEqual([
+    'Ben | 07:00 / 15:00 | 14:00 / 22:00',
+  ]);
+});
+
+it('puts an accent that is drawn last on its letter', async () => {
+  const typed = pdf([shown('Muller') + shown('\\310', 79.2, 700.4)], { font: '/Subtype/Type1/BaseFont/Courier' });
+  expect(await textOf(typed)).toBe('[Page 1 of 1]\nMüller');
+});

@@ -10,7 +10,7 @@ export interface File {
 type KindBySignature =
   'pdf' | 'zip' | 'compound' | 'image' | 'tiff' | 'bmp' | 'tnef' | 'pkcs7' | 'rpmsg' | 'rtf' | 'earlyOffice';
 /** `other` is plain text, or else binary data of no kind that we read. Only decoding it tells which. */
-type TextKind = 'calendar' | 'mime' | 'html' | 'other';
+type TextKind = 'calendar' | 'mime' | 'officeXml' | 'html' | 'other';
 
 export interface FileKind {
   kind: KindBySignature | TextKind;
@@ -35,6 +35,10 @@ const SIGNATURES: [RegExp, KindBySignature, string?][] = [
   [/^30.{2,10}06(?:092a864886f70d0107|0b2a864886f70d01091001)/, 'pkcs7'],
   [/^76e80460c411e386/, 'rpmsg'],
 ];
+
+/** The roots of Excel 2003 XML, Word 2003 XML, and an Office or OpenDocument package that is written as one file. */
+const OFFICE_XML =
+  /^(?:<\?[^>]*>\s*|<!--(?:(?!-->).)*-->\s*)*<(?:(?:\w+:)?(?:Workbook\s[^>]*:office:spreadsheet|wordDocument\s|package\s[^>]*\/xmlPackage)|office:document\s)/s;
 
 /** Text formats that are converted before they are read: by extension or declared type, and by how they open. */
 const TEXT_FORMATS: [TextKind, named: RegExp, opening: RegExp][] = [
@@ -66,6 +70,7 @@ export function fileKind({ bytes, name, contentType }: File): FileKind {
     .toString('latin1', 0, SAMPLE_BYTES)
     .replaceAll('\0', '')
     .replace(/^[\s\xef\xbb\xbf\xfe\xff]+/, '');
+  if (OFFICE_XML.test(opening)) return { kind: 'officeXml' };
   const format =
     TEXT_FORMATS.find(([, , start]) => start.test(opening)) ?? TEXT_FORMATS.find(([, named]) => named.test(label));
   return { kind: format?.[0] ?? 'other' };

@@ -3,6 +3,7 @@ import { type File, fileKind } from '../file-kind.ts';
 import {
   type Document,
   type InnerReader,
+  MAX_DOCUMENT_BYTES,
   MAX_NESTING,
   REASONS,
   type ReadOptions,
@@ -16,12 +17,19 @@ import { isMessageWrapper, type StoredMessage, writeMessage } from './mail/messa
 import { openMessage } from './mail/open-message.ts';
 import { DocumentWriter } from './output.ts';
 
-async function readText(file: File, kind: string, timeZone: string, output: DocumentWriter): Promise<void> {
+/** Word shows an inserted file of one of these kinds, and no other. */
+const INSERTED_KINDS = new Set(['html', 'mime', 'rtf', 'zip', 'officeXml', 'other']);
+
+async function textIn(file: File, output: DocumentWriter): Promise<string> {
   const { decodeText } = await load(import('../decode-text.ts'));
   const decoded = decodeText(file.bytes, file.contentType);
   if (!decoded) throw new Unreadable(whyNotText(file));
-  const { text, note } = decoded;
-  if (note) output.notes.add(note);
+  if (decoded.note) output.notes.add(decoded.note);
+  return decoded.text;
+}
+
+async function readText(file: File, kind: string, timeZone: string, output: DocumentWriter): Promise<void> {
+  const text = await textIn(file, output);
   if (kind === 'calendar') {
     return (await load(import('./calendar/calendar-and-contacts.ts'))).readCalendarOrContacts(text, timeZone, output);
   }
@@ -51,16 +59,27 @@ async function readMessage(
   }
 }
 
+async function readInserted(file: File, timeZone: string, output: DocumentWriter, depth: number): Promise<void> {
+  const { kind } = fileKind(file);
+  if (!INSERTED_KINDS.has(kind) || file.bytes.length > MAX_DOCUMENT_BYTES) throw new Unreadable(REASONS.embedded);
+  if (kind !== 'mime') return read(file, timeZone, output, depth);
+  const { parseWebArchive } = await load(import('./mail/web-archive.ts'));
+  await writeMessage(await parseWebArchive(file, output), output);
+}
+
 async function read(file: File, timeZone: string, output: DocumentWriter, depth: number): Promise<void> {
   if (depth > MAX_NESTING) throw new Unreadable(REASONS.tooDeep);
   const message = await openMessage(file, timeZone, output);
   if (message) return readMessage(message, timeZone, output, depth);
   const { bytes } = file;
   const { kind } = fileKind(file);
-  const readInner: InnerReader = async (inner) => !(await failureOf(() => read(inner, timeZone, output, depth + 1)));
+  const readInner: InnerReader = async (inner) =>
+    !(await failureOf(() => readInserted(inner, timeZone, output, depth + 1)));
   if (kind === 'pdf') return (await load(import('./pdf/pdf.ts'))).readPdf(bytes, output);
   if (kind === 'zip') return (await load(import('./zipped.ts'))).readZipped(bytes, output, readInner);
   if (kind === 'compound') return (await load(import('./legacy/compound.ts'))).readCompound(bytes, output, readInner);
+  if (kind === 'officeXml')
+    return (await load(import('./flat/office-xml.ts'))).readOfficeXml(await textIn(file, output), output, readInner);
   if (kind === 'earlyOffice') throw new Unreadable(REASONS.otherFormat);
   if (kind === 'rtf') return writeMessage({ headers: [], body: { rtf: bytes }, attachments: [] }, output);
   if (kind === 'tiff') return (await load(import('./bitmaps.ts'))).readTiff(bytes, output);

@@ -58,6 +58,23 @@ export function elementParser(keep: Keep, found: Xml[]): { write(text: string): 
   };
 }
 
+const CHUNK_LENGTH = 65_536;
+
+/** The elements of a text that are kept, one by one. */
+export function* elementsIn(text: string, keep: Keep): Generator<Xml> {
+  const found: Xml[] = [];
+  const parser = elementParser(keep, found);
+  for (let at = 0; at < text.length; at += CHUNK_LENGTH) {
+    parser.write(text.slice(at, at + CHUNK_LENGTH));
+    yield* found.splice(0);
+  }
+  parser.end();
+}
+
+export function newElement(name: string, children: Xml[] = [], attributes: Xml['attributes'] = {}): Xml {
+  return { name, attributes, children, text: '', offset: 0 };
+}
+
 /** The element at the end of a path of child names. */
 export function child(element: Xml | undefined, ...path: string[]): Xml | undefined {
   return path.reduce((parent, name) => parent?.children.find((candidate) => candidate.name === name), element);

@@ -1,8 +1,8 @@
 import { CFB } from '@e965/xlsx';
 import { unzipSync } from 'fflate';
 import { describe, expect, it } from 'vitest';
-import { REASONS } from '../../../../shared/lib/content/documents/document.ts';
-import { docx, paragraph, relationships, run, sample, zip } from '../files.ts';
+import { MAX_DOCUMENT_BYTES, REASONS } from '../../../../shared/lib/content/documents/document.ts';
+import { docx, paragraph, pdf, relationships, run, sample, shown, zip } from '../files.ts';
 import { compound, doc, openDocument } from './builders.ts';
 import { read, textOf } from './support.ts';
 
@@ -63,6 +63,29 @@ describe('a file that is inserted in a .docx file', () => {
     });
   });
 
+  it('is read as the type that the file declares for it', async () => {
+    const types = '<Types><Override PartName="/word/aFChunk.xml" ContentType="text/html"/></Types>';
+    const file = zip({ ...unzipSync(around('<p>Total 40<p hidden>CANARY')), '[Content_Types].xml': types });
+    expect(await textOf(file)).toBe('Before\nTotal 40\nAfter');
+  });
+
+  it('shows only the main page of an MHT file', async () => {
+    const parts = [`text/html\n\n${page}`, 'text/plain\n\nCANARY', 'text/xml\n\n<a>CANARY</a>'];
+    const body = parts.map((part) => `--b\nContent-Type: ${part}\n`).join('');
+    const file = `Subject: CANARY\nTo: a@example.com\nContent-Type: multipart/related; boundary=b\n\n${body}--b--`;
+    expect(await textOf(around(file))).toBe('Before\nTotal 40\nAfter');
+  });
+
+  it('counts against the limit on unpacking each time that it is inserted', async () => {
+    const file = docx('<w:altChunk r:id="aFChunk"/>'.repeat(11), { aFChunk: Buffer.alloc(10_000_000, '%PDF-') });
+    expect(await textOf(file)).toBe(REASONS.unpacksTooLarge);
+  });
+
+  it('is not read when Word cannot show it, or it is above the limit on size', async () => {
+    for (const content of [pdf([shown('CANARY')]), Buffer.alloc(MAX_DOCUMENT_BYTES + 1, 'a')])
+      expect(await textOf(around(content))).toBe('Before\n[embedded object]\nAfter');
+  });
+
   it('gets a note when it is binary, or lies too deep', async () => {
     let nested = docx(paragraph(run('Innermost')));
     for (let depth = 0; depth < 6; depth++) nested = around(nested);
@@ -107,6 +130,16 @@ describe('a bound content control', () => {
     const sum = (content) => control('n:sum[2]', '<w:text/>', content);
     const table = `<w:tbl><w:tr>${sum(`<w:tc>${paragraph(stale)}</w:tc>`)}</w:tr></w:tbl>`;
     expect(await textWith(sum(paragraph(stale)) + paragraph(stale) + table)).toBe('950\nold\n950');
+  });
+
+  it('keeps its day when the store has the same moment in UTC', async () => {
+    const due = paragraph(control('n:due[1]', '<w:date w:fullDate="2027-03-04T00:00:00Z"/>', run('4 March')));
+    expect(await textWith(due, '<o:order><o:due>2027-03-03T23:00:00Z</o:due></o:order>')).toBe('4 March');
+  });
+
+  it('keeps its text when the store has another root', async () => {
+    const store = '<o:other><o:sum>CANARY</o:sum></o:other>';
+    expect(await textWith(paragraph(control('n:sum[1]', '<w:text/>', stale)), store)).toBe('old');
   });
 
   it('keeps its text when the store is damaged', async () => {

@@ -13,7 +13,11 @@ export async function openMessage(
   const { bytes } = file;
   const { kind } = fileKind(file);
   if (kind === 'rpmsg') throw new Unreadable(REASONS.protectedMail);
-  if (kind === 'mime') return (await load(import('./mime.ts'))).parseMime(file, timeZone, output);
+  if (kind === 'mime') {
+    const { isWebArchive, parseWebArchive } = await load(import('./web-archive.ts'));
+    if (isWebArchive(file)) return parseWebArchive(file, output);
+    return (await load(import('./mime.ts'))).parseMime(file, timeZone, output);
+  }
   if (kind === 'tnef') return (await load(import('./tnef.ts'))).parseTnef(bytes, output);
   if (kind === 'pkcs7') return (await load(import('./smime.ts'))).parseSmime(file, output);
   if (kind !== 'compound' || !(await load(import('../legacy/compound.ts'))).isOutlookItem(bytes)) return undefined;

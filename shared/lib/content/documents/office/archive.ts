@@ -13,12 +13,17 @@ export interface Relationship {
   target: string;
 }
 
-export interface Archive {
-  /** Yields the outermost elements with these names one by one, so that a part is never in memory whole. */
-  stream(part: string | undefined, names: string[], tagsOnly?: string[]): AsyncGenerator<Xml>;
+/** Where the parts of a file are kept. */
+export interface Parts {
   has(part: string): boolean;
   /** A binary part, which is empty if it is missing. */
   bytes(part: string | undefined): Promise<Buffer>;
+  elements(part: string, keep: Keep): AsyncIterable<Xml> | Iterable<Xml>;
+}
+
+export interface Archive extends Omit<Parts, 'elements'> {
+  /** Yields the outermost elements with these names one by one, so that a part is never in memory whole. */
+  stream(part: string | undefined, names: string[], tagsOnly?: string[]): AsyncGenerator<Xml>;
   rootName(part: string): Promise<string>;
   /** A small part's root element. */
   read(part: string | undefined): Promise<Xml | undefined>;
@@ -33,22 +38,19 @@ const PART_MISSING = 'A part of the file is missing. It may have held text.';
 /** XML in UTF-16 must start with a byte order mark. */
 const encodingOf = ([first]: Buffer): string => (first === 0xff ? 'utf-16le' : first === 0xfe ? 'utf-16be' : 'utf-8');
 
+/** A relationship names its target as a URL, and the file may or may not keep the escapes. */
+export const keyOf = (part: string): string => unescapeUrl(part).toLowerCase();
+
 /** The XML parts of an Office or OpenDocument file. Only those that are asked for are unpacked. */
 export function openArchive(zip: ZipEntry[], output: DocumentWriter): Archive {
-  // A relationship names its target as a URL, and the archive may or may not keep the escapes.
-  const keyOf = (part: string): string => unescapeUrl(part).toLowerCase();
   const entries = new Map(zip.map((entry) => [keyOf(entry.name), entry]));
-  const has = (part: string): boolean => entries.has(keyOf(part));
 
-  async function* elements(part: string | undefined, keep: Keep): AsyncGenerator<Xml> {
-    if (part === undefined) return;
-    const entry = entries.get(keyOf(part));
-    if (!entry) return void output.omissions.add(PART_MISSING);
+  async function* elements(part: string, keep: Keep): AsyncGenerator<Xml> {
     const found: Xml[] = [];
     const parser = elementParser(keep, found);
     let held = 0;
     let decoder: InstanceType<typeof TextDecoder> | undefined;
-    for await (const chunk of await entry.chunks()) {
+    for await (const chunk of (await entries.get(keyOf(part))?.chunks()) ?? []) {
       decoder ??= new TextDecoder(encodingOf(chunk));
       parser.write(decoder.decode(chunk, { stream: true }));
       held = found.length > 0 ? 0 : held + chunk.length;
@@ -56,6 +58,21 @@ export function openArchive(zip: ZipEntry[], output: DocumentWriter): Archive {
       yield* found.splice(0);
     }
     parser.end();
+  }
+
+  async function bytes(part = ''): Promise<Buffer> {
+    const entry = entries.get(keyOf(part));
+    return entry ? buffer(await entry.chunks()) : Buffer.alloc(0);
+  }
+
+  return archiveOf({ has: (part) => entries.has(keyOf(part)), bytes, elements }, output);
+}
+
+export function archiveOf({ has, bytes, elements: elementsOf }: Parts, output: DocumentWriter): Archive {
+  async function* elements(part: string | undefined, keep: Keep): AsyncGenerator<Xml> {
+    if (part === undefined) return;
+    if (has(part)) yield* elementsOf(part, keep);
+    else output.omissions.add(PART_MISSING);
   }
 
   async function first(part: string | undefined, keep: Keep): Promise<Xml | undefined> {
@@ -67,10 +84,7 @@ export function openArchive(zip: ZipEntry[], output: DocumentWriter): Archive {
 
   return {
     has,
-    async bytes(part) {
-      const entry = entries.get(keyOf(part ?? ''));
-      return entry ? buffer(await entry.chunks()) : Buffer.alloc(0);
-    },
+    bytes,
     stream: (part, names, tags = []) =>
       elements(part, (name) => (names.includes(name) ? 'whole' : tags.includes(name) ? 'tag' : undefined)),
     read,

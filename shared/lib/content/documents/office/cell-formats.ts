@@ -1,9 +1,10 @@
 import { format, getFormatDateInfo, isDateFormat } from 'numfmt';
 import { blendsIn, type Color, parseColor, WHITE } from '../../colors.ts';
+import type { DocumentWriter } from '../output.ts';
 import { lacksSign } from '../signs.ts';
 import { trimCell } from '../table-rows.ts';
 import { child, childrenNamed, isFalse, setting, type Xml } from '../xml.ts';
-import { type CellFont, type CellStyle, THEME_COLORS, tinted } from './cell-style.ts';
+import { type CellFont, type CellStyle, inStyle, THEME_COLORS, tinted } from './cell-style.ts';
 
 export interface CellFormat extends CellStyle {
   pattern: string;
@@ -101,7 +102,7 @@ export function cellFormats(styles: Xml | undefined): CellFormat[] {
 }
 
 /** Whether a cell's text has the color of its fill. A number format such as `[Red]0` sets a color of its own. */
-export function blendsWithFill({ font, background, pattern }: CellFormat): boolean {
+function blendsWithFill({ font, background, pattern }: CellFormat): boolean {
   const hasOwnColor = /\[(?:black|blue|cyan|green|magenta|red|yellow|color ?\d+)\]/i.test(pattern);
   return Boolean(font?.color && background && blendsIn(font.color, background)) && !hasOwnColor;
 }
@@ -165,4 +166,19 @@ export function formatted(value: number | string, pattern: string, from1904: boo
   if (typeof value === 'string') text = shownAs(pattern, value);
   else text = isDateFormat(pattern) ? dateText(value, pattern, from1904) : numberText(value, withoutRegion(pattern));
   return /^-?#+$/.test(text) ? plain : text;
+}
+
+/** A value in its format and font. Text in the color of its fill is returned too, after a call of `onFaint`. */
+export function valueInFormat(
+  value: number | string,
+  format: CellFormat,
+  from1904: boolean,
+  output: DocumentWriter,
+  onFaint: () => void,
+): string {
+  if (value === '') return '';
+  const text = formatted(value, format.pattern, from1904);
+  if (!text && value) output.withhold(String(value));
+  if (text && blendsWithFill(format)) onFaint();
+  return trimCell(inStyle(text, format.background ? { font: { ...format.font, color: undefined } } : format, output));
 }

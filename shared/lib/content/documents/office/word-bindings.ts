@@ -2,7 +2,7 @@
  * A content control may be bound to a value that is stored apart, and Word shows that value when it opens the file.
  * SharePoint and report generators change only the value, and leave the old text in the control.
  */
-import { child, childrenNamed, descendants, isTrue, type Xml } from '../xml.ts';
+import { child, childrenNamed, descendants, isTrue, newElement, type Xml } from '../xml.ts';
 import { type Archive, type Relationship, targetsOf } from './archive.ts';
 
 /** The root element of each store, by its id in capitals. */
@@ -14,6 +14,7 @@ const PROPERTY_STORES = {
 };
 const STEP = /^(?:[^:]+:)?([^:[\]]+)(?:\[(\d+)\])?$/;
 const DAY = /^\d{4}-\d\d-\d\d(?!\d)/;
+const MAX_ZONE_OFFSET = 14 * 3_600_000;
 
 export async function readStores(archive: Archive, related: Map<string, Relationship>): Promise<Stores> {
   const stores: Stores = new Map();
@@ -32,8 +33,9 @@ export async function readStores(archive: Archive, related: Map<string, Relation
 /** Follows a path of the form that Word writes, such as `/ns0:order[1]/ns0:total[1]`. */
 function boundValue(binding: Xml | undefined, stores: Stores): string {
   const { xpath = '', storeItemID } = binding?.attributes ?? {};
-  let element = storeItemID ? stores.get(storeItemID.toUpperCase()) : undefined;
-  for (const step of xpath.split('/').slice(2)) {
+  const root = storeItemID ? stores.get(storeItemID.toUpperCase()) : undefined;
+  let element = root && newElement('store', [root]);
+  for (const step of xpath.split('/').slice(1)) {
     const [, name = '', place = 1] = STEP.exec(step.replace(/^@/, '')) ?? [];
     if (step.startsWith('@')) return element?.attributes[name] ?? '';
     element = childrenNamed(element, name)[Number(place) - 1];
@@ -48,8 +50,10 @@ function shownValue(properties: Xml, value: string): string {
   if (list) return list.children.find(({ attributes }) => attributes.value === value)?.attributes.displayText ?? value;
   if (child(properties, 'checkbox')) return isTrue(value.trim().toLowerCase()) ? '☒' : '☐';
   if (!date) return child(properties, 'text') ? value : '';
-  const day = DAY.exec(value)?.[0] ?? '';
-  return date.attributes.fullDate?.startsWith(day) ? '' : day;
+  // A time in UTC may fall on the day before the one that Word shows and stores in the control.
+  const gap = Math.abs(Date.parse(value) - Date.parse(date.attributes.fullDate ?? ''));
+  const day = DAY.exec(value)?.[0];
+  return gap <= MAX_ZONE_OFFSET || (day && date.attributes.fullDate?.startsWith(day)) ? '' : (day ?? value);
 }
 
 /** Puts a control's bound value in place of the text in `content`. */

@@ -5,6 +5,7 @@ import { child, descendants, isFalse, setting, type Xml } from '../xml.ts';
 import { type Archive, targetsOf } from './archive.ts';
 import { readGraphics } from './graphics.ts';
 import { readStores, refreshControl } from './word-bindings.ts';
+import { insertReader } from './word-inserts.ts';
 import { wordNumbering, wordStyles } from './word-styles.ts';
 import { type WordPart, wordText } from './word-text.ts';
 
@@ -45,13 +46,8 @@ export async function readWord(
   const label = wordNumbering(await archive.read(targetsOf(related, 'numbering')[0]));
   const noteNumbers: WordPart['noteNumbers'] = { Footnote: new Map(), Endnote: new Map() };
   const stores = await readStores(archive, related);
+  const addInserted = insertReader(archive, output, readInner);
   let page: Color | undefined = WHITE;
-
-  /** Word shows an inserted HTML, RTF or Word file as part of the text. Returns whether it could be read. */
-  async function addInsertedFile({ attributes: { id = '' } }: Xml): Promise<boolean> {
-    const name = related.get(id)?.target ?? '';
-    return archive.has(name) && readInner({ name, contentType: null, bytes: await archive.bytes(name) });
-  }
 
   async function* blocks(name: string, elements: string[]): AsyncGenerator<[Xml, string]> {
     const relationships = await archive.relationships(name);
@@ -63,7 +59,8 @@ export async function readWord(
       // The properties of a control around a paragraph come just before it.
       if (element.name === 'p') refreshControl(control, element, stores);
       control = element.name === 'sdtPr' ? element : undefined;
-      if (element.name === 'altChunk' && (await addInsertedFile(element))) continue;
+      if (element.name === 'altChunk' && (await addInserted(relationships.get(element.attributes.id ?? '')?.target)))
+        continue;
       if (element.name === 'background') page = parseColor(element.attributes.color) ?? page;
       // The page's color counts as unknown here, because a cover's white title may lie on a picture or a shape.
       if (page && hasBackdrop(element)) page = undefined;

@@ -3,17 +3,16 @@ import { REASONS } from '../document.ts';
 import { Grid, leaveOutHidden, NO_RESULTS } from '../grid.ts';
 import type { DocumentWriter } from '../output.ts';
 import { addMargins, type Margins } from '../printed-margins.ts';
-import { trimCell } from '../table-rows.ts';
 import { child, childrenNamed, isTrue, type Xml } from '../xml.ts';
 import { type Archive, type Relationship, targetsOf } from './archive.ts';
 import {
-  blendsWithFill,
   type CellFormat,
   type ConditionalFormat,
   cellFormats,
   conditionalFormats,
   fontOf,
   formatted,
+  valueInFormat,
 } from './cell-formats.ts';
 import { type CellStyle, inStyle } from './cell-style.ts';
 import { Backdrops, columnOf, placeOf, rangeOf } from './sheet-backdrops.ts';
@@ -76,20 +75,13 @@ function storedValue(cell: Xml, { strings, isUncalculated, output }: Workbook): 
   return type === 'n' && Number.isFinite(Number(stored)) ? Number(stored) : stored;
 }
 
-/** `onFaint` is called for text in the color of its fill, which is returned all the same. */
 function cellText(cell: Xml, book: Workbook, onFaint: () => void): string {
   const { formats, from1904, mayHaveBackdrop, output } = book;
   const format = formats[Number(cell.attributes.s ?? 0)] ?? { pattern: 'General' };
   const stored = storedValue(cell, book);
-  if (stored === '') return '';
-  if (typeof stored === 'object') {
-    const runs = richText(stored, mayHaveBackdrop ? { ...format, background: undefined } : format, output);
-    return formatted(runs, format.pattern, from1904) || output.withhold(runs).trim();
-  }
-  const text = formatted(stored, format.pattern, from1904);
-  if (!text && stored) output.withhold(String(stored));
-  if (text && blendsWithFill(format)) onFaint();
-  return trimCell(inStyle(text, format.background ? { font: { ...format.font, color: undefined } } : format, output));
+  if (typeof stored !== 'object') return valueInFormat(stored, format, from1904, output, onFaint);
+  const runs = richText(stored, mayHaveBackdrop ? { ...format, background: undefined } : format, output);
+  return formatted(runs, format.pattern, from1904) || output.withhold(runs).trim();
 }
 
 /** A sheet keeps its headers and footers for even and first pages even while it does not use them. */

@@ -1,0 +1,31 @@
+import { type Archive, archiveOf, keyOf } from '../office/archive.ts';
+import type { DocumentWriter } from '../output.ts';
+import type { Keep, Xml } from '../xml.ts';
+
+/** A part's root element, or its bytes in base64. */
+export type TreePart = [name: string, content: Xml | string];
+
+function* kept(element: Xml, keep: Keep): Generator<Xml> {
+  const how = keep(element.name);
+  if (how) yield how === 'whole' ? element : { ...element, children: [], text: '' };
+  if (how !== 'whole') for (const inner of element.children) yield* kept(inner, keep);
+}
+
+/** Offers parts that are parsed already to the readers of zipped files. */
+export function treeArchive(list: TreePart[], output: DocumentWriter): Archive {
+  const parts = new Map(list.map(([name, content]) => [keyOf(name), content]));
+  return archiveOf(
+    {
+      has: (part) => parts.has(keyOf(part)),
+      async bytes(part = '') {
+        const content = parts.get(keyOf(part));
+        return Buffer.from(typeof content === 'string' ? content : '', 'base64');
+      },
+      elements(part, keep) {
+        const content = parts.get(keyOf(part));
+        return typeof content === 'object' ? kept(content, keep) : [];
+      },
+    },
+    output,
+  );
+}

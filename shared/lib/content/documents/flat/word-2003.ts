@@ -1,0 +1,89 @@
+/** Word 2003 XML is a .docx file in one piece, with older names. It is rewritten into the parts of one. */
+import { child, childrenNamed, descendants, newElement, type Xml } from '../xml.ts';
+import type { TreePart } from './tree-archive.ts';
+
+const NEWER_NAMES = new Map(
+  Object.entries({
+    listDef: 'abstractNum',
+    list: 'num',
+    ilst: 'abstractNumId',
+    ilfo: 'numId',
+    listPr: 'numPr',
+    listStyleLink: 'numStyleLink',
+    nfc: 'numFmt',
+    vmerge: 'vMerge',
+    hlink: 'hyperlink',
+    'Word.Insertion': 'ins',
+    'Word.Deletion': 'del',
+    'Word.Comment': 'comment',
+  }),
+);
+const NUMBER_FORMATS: Record<string, string> = {
+  1: 'upperRoman',
+  2: 'lowerRoman',
+  3: 'upperLetter',
+  4: 'lowerLetter',
+  22: 'decimalZero',
+  23: 'bullet',
+  255: 'none',
+};
+/** These stand where they are referred to, and a .docx file has them in parts of their own, of these types. */
+const ASIDES = new Map(
+  Object.entries({ footnote: 'footnotes', endnote: 'endnotes', comment: 'comments', hdr: 'header', ftr: 'footer' }),
+);
+
+function rename(element: Xml): void {
+  const { name, attributes } = element;
+  element.name = NEWER_NAMES.get(name === 'annotation' ? (attributes.type ?? '') : name) ?? name;
+  if (name === 'listDef') attributes.abstractNumId = attributes.listDefId;
+  if (name === 'list') attributes.numId = attributes.ilfo;
+  if (name === 'nfc') attributes.val = NUMBER_FORMATS[Number(attributes.val)];
+}
+
+export function word2003Parts(root: Xml): TreePart[] {
+  const parts: TreePart[] = [];
+  const relationships: Xml[] = [];
+
+  function relate(type: string, target: string, mode?: string): string {
+    const id = String(relationships.length);
+    relationships.push(newElement('Relationship', [], { Id: id, Type: type, Target: target, TargetMode: mode }));
+    return id;
+  }
+
+  function addPart(type: string, content: Xml | undefined): string {
+    const name = `${parts.length}.xml`;
+    parts.push([`word/${name}`, content ?? newElement(type)]);
+    return relate(type, name);
+  }
+
+  const counts = new Map<string, number>();
+  /** Returns what takes the element's place. */
+  function rewrite(element: Xml): Xml {
+    rename(element);
+    element.children = element.children.map(rewrite);
+    const { name, attributes } = element;
+    if (name === 'hyperlink') attributes.id = attributes.dest && relate(name, attributes.dest, 'External');
+    const type = ASIDES.get(name);
+    // The settings hold the lines that part notes from the text, as notes with a type.
+    if (!type || (name.endsWith('note') && attributes.type)) return element;
+    const part = addPart(type, element);
+    if (name === 'hdr' || name === 'ftr')
+      return newElement(`${type}Reference`, [], { type: attributes.type, id: part });
+    counts.set(name, (counts.get(name) ?? 0) + 1);
+    attributes.id = String(counts.get(name));
+    return newElement(`${name}Reference`, [], { id: attributes.id });
+  }
+
+  rewrite(root);
+  addPart('styles', child(root, 'styles'));
+  addPart('numbering', child(root, 'lists'));
+  addPart('settings', child(root, 'docPr'));
+  const background = descendants(child(root, 'bgPict'), 'background').map(({ attributes }) =>
+    newElement('background', [], { color: attributes.bgcolor }),
+  );
+  return [
+    ...parts,
+    ['word/document.xml', newElement('document', [...background, ...childrenNamed(root, 'body')])],
+    ['word/_rels/document.xml.rels', newElement('Relationships', relationships)],
+  ];
+}

@@ -186,3 +186,17 @@ it.each([
   const cell = `<table:table-cell ${attributes}>${text}</table:table-cell>`;
   expect(await lastLine(openDocument('spreadsheet', openSheet(cell)))).toBe(expected);
 });
+
+it('takes no words from the attributes that hold the numbers of an .ods file', async () => {
+  const cells = [
+    'office:value-type="currency" office:value="12" office:currency="CANARY"',
+    'office:value-type="float" office:value="CANARY"',
+    'office:value-type="date" office:date-value="CANARY"',
+    'office:value="99"',
+  ].map((attributes) => `<table:table-cell ${attributes}/>`);
+  const table = `<table:table table:name="Data"><table:table-row>${cells.join('')}</table:table-row></table:table>`;
+  expect(await read(openDocument('spreadsheet', table))).toMatchObject({
+    text: '[Sheet: Data]\n12',
+    hiddenRemoved: true,
+  });
+});

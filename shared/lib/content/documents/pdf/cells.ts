@@ -11,7 +11,7 @@ const COLUMN_GAP = 1.19;
 const MAX_CURRENCY_GAP = 5;
 const NEARBY = 4.4;
 const ROWS_COMPARED = 12;
-const BARE_SIGN = /^[-–−(]?(?:[A-Z]{0,2}\p{Sc})$/u;
+const BARE_SIGN = /^[-–−(]?\p{Sc}$/u;
 const SIGNED_AMOUNT = /^-?\p{Sc}[-–(\d][\d.,)]*$/u;
 
 /**
@@ -29,7 +29,7 @@ function isSignOfAmount(sign: Phrase, amount: Phrase, rows: Row[]): boolean {
 
 /** A currency's code or a tax letter is told from a column of its own by the box that it shares with its amount. */
 function isCodeOfAmount(code: Phrase, amount: Phrase, row: Row, uprights: Box[]): boolean {
-  if (!isAmount(amount) || !/^\p{L}{1,3}\.?$/u.test(plainText(code))) return false;
+  if (!isAmount(amount) || !/^-?\p{L}{1,3}[.$]?$/u.test(plainText(code))) return false;
   const [first] = amount.letters;
   if (first?.followsWrittenSpace && !first.isFixedPitch && first.object === code.letters[0]?.object) return true;
   const borders = bordersAcross(row, uprights);

@@ -75,7 +75,8 @@ function continues(phrase: Phrase, letter: Letter, uprights: Box[]): boolean {
     letter.gap === 'sentence' || (letter.gap === 'space' && !letter.isPlaced && letter.size === last.size);
   if (gap > Math.min(phrase.size, letter.size * 1.5) * PHRASE_GAP && !isSpace) return false;
   // In an accounting format, the sign of the next cell follows as closely as a word.
-  if (letter.object !== last.object && gap > size * WORD_GAP && CURRENCY_SIGN.test(letter.text)) return false;
+  const followsFigure = letter.object !== last.object && gap > size * WORD_GAP && /[-\d)]/.test(last.text);
+  if (followsFigure && CURRENCY_SIGN.test(letter.text)) return false;
   // Text that starts again further left is drawn over this phrase, and is no part of it.
   if (letter.start < last.start - size * 0.3) return isRightToLeft(letter) || isRightToLeft(last);
   return gap < size * WORD_GAP || !isRuledApart(phrase, letter, uprights);

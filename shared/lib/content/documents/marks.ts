@@ -55,13 +55,18 @@ export function writtenMarks(text: string): string {
   return written(scripts, STRIKE, struck).replace(PENDING_MARK, '');
 }
 
-export type NumeralSystem = 'decimal' | 'letter' | 'roman';
+export type NumeralSystem = 'decimal' | 'padded' | 'letter' | 'cyrillic' | 'roman';
 
-/** The number of a list item: 4, d or iv. */
+const ALPHABETS = { letter: 'abcdefghijklmnopqrstuvwxyz', cyrillic: 'абвгдежзиклмнопрстуфхцчшщыэюя' };
+
+/** The number of a list item: 4, 04, d or iv. */
 export function numeral(count: number, system: NumeralSystem, isUpperCase = false): string {
-  if (system === 'decimal' || !(count > 0 && count < 4000)) return String(count);
-  const letter = String.fromCharCode(97 + ((count - 1) % 26));
-  const text = system === 'roman' ? roman(count) : letter.repeat(Math.ceil(count / 26));
+  if (system === 'decimal' || !(count >= 0 && count < 4000)) return String(count);
+  if (system === 'padded') return String(count).padStart(2, '0');
+  if (count === 0) return '0';
+  const letters = (alphabet: string): string =>
+    alphabet.charAt((count - 1) % alphabet.length).repeat(Math.ceil(count / alphabet.length));
+  const text = system === 'roman' ? roman(count) : letters(ALPHABETS[system]);
   return isUpperCase ? text.toUpperCase() : text;
 }
 

@@ -181,3 +181,26 @@ describe('fields that a .doc file never closes', () => {
     });
   });
 });
+
+describe('a clause has the number that the text refers to it by', () => {
+  it.each([
+    ['<w:numFmt w:val="decimalZero"/><w:isLgl/>', '1.01'],
+    ['<w:numFmt w:val="lowerLetter"/><w:isLgl/>', '1.1'],
+    ['<w:numFmt w:val="russianLower"/>', 'I.а'],
+  ])('in a .docx file with %s', async (format, label) => {
+    const numbering = `<w:numbering><w:abstractNum w:abstractNumId="0"><w:lvl w:ilvl="0"><w:numFmt w:val="upperRoman"/></w:lvl>
+      <w:lvl w:ilvl="1">${format}<w:lvlText w:val="%1.%2"/></w:lvl></w:abstractNum>
+      <w:num w:numId="1"><w:abstractNumId w:val="0"/></w:num></w:numbering>`;
+    const clause = paragraph(run('Fees'), '<w:numPr><w:ilvl w:val="1"/><w:numId w:val="1"/></w:numPr>');
+    expect(await textOf(docx(clause, { numbering }))).toBe(`${label} Fees`);
+  });
+
+  it.each([
+    ['01, 02, 03, ...', '01'],
+    ['А, Б, .., Аа, Аб, ... (ru)', 'А'],
+  ])('in an .odt file with %s', async (format, label) => {
+    const style = `<text:list-style style:name="L"><text:list-level-style-number text:level="1" style:num-format="${format}"/></text:list-style>`;
+    const list = '<text:list text:style-name="L"><text:list-item><text:p>Fees</text:p></text:list-item></text:list>';
+    expect(await textOf(openDocument('text', list, style))).toBe(`${label} Fees`);
+  });
+});

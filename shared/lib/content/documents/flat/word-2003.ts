@@ -1,4 +1,5 @@
 /** Word 2003 XML is a .docx file in one piece, with older names. It is rewritten into the parts of one. */
+import { NUMBER_FORMATS } from '../office/word-styles.ts';
 import { child, childrenNamed, descendants, newElement, type Xml } from '../xml.ts';
 import type { TreePart } from './tree-archive.ts';
 
@@ -18,15 +19,6 @@ const NEWER_NAMES = new Map(
     'Word.Comment': 'comment',
   }),
 );
-const NUMBER_FORMATS: Record<string, string> = {
-  1: 'upperRoman',
-  2: 'lowerRoman',
-  3: 'upperLetter',
-  4: 'lowerLetter',
-  22: 'decimalZero',
-  23: 'bullet',
-  255: 'none',
-};
 /** These stand where they are referred to, and a .docx file has them in parts of their own, of these types. */
 const ASIDES = new Map(
   Object.entries({ footnote: 'footnotes', endnote: 'endnotes', comment: 'comments', hdr: 'header', ftr: 'footer' }),
@@ -37,7 +29,7 @@ function rename(element: Xml): void {
   element.name = NEWER_NAMES.get(name === 'annotation' ? (attributes.type ?? '') : name) ?? name;
   if (name === 'listDef') attributes.abstractNumId = attributes.listDefId;
   if (name === 'list') attributes.numId = attributes.ilfo;
-  if (name === 'nfc') attributes.val = NUMBER_FORMATS[Number(attributes.val)];
+  if (name === 'nfc') attributes.val = NUMBER_FORMATS.get(Number(attributes.val));
 }
 
 export function word2003Parts(root: Xml): TreePart[] {

@@ -1,25 +1,14 @@
-import { wordNumbering } from '../office/word-styles.ts';
-import type { Xml } from '../xml.ts';
+import { NUMBER_FORMATS, wordNumbering } from '../office/word-styles.ts';
+import { newElement, type Xml } from '../xml.ts';
 import { propertiesIn } from './doc-properties.ts';
 import { type DocStreams, structure, tableFrom } from './doc-streams.ts';
 
-const FORMATS = new Map([
-  ...['decimal', 'upperRoman', 'lowerRoman', 'upperLetter', 'lowerLetter'].entries(),
-  [22, 'decimalZero'],
-  [23, 'bullet'],
-  [255, 'none'],
-]);
 const LEVELS = 9;
 const HEADER_BYTES = 28;
 const [HAS_ONE_LEVEL, IS_LEGAL, RESTARTS, HAS_FORMAT] = [1, 4, 0x10, 0x20];
 
-const element = (name: string, attributes: Record<string, string>, ...children: Xml[]): Xml => ({
-  name,
-  attributes,
-  children,
-  text: '',
-  offset: 0,
-});
+const element = (name: string, attributes: Record<string, string>, ...children: Xml[]): Xml =>
+  newElement(name, children, attributes);
 const valued = (name: string, value: string | number): Xml => element(name, { val: String(value) });
 
 /** Reads records of varying size, one after the other. */
@@ -42,7 +31,7 @@ function level(take: (size: number) => Buffer, depth: number, fonts: string[]): 
     'lvl',
     { ilvl: String(depth) },
     valued('start', header.readInt32LE()),
-    valued('numFmt', FORMATS.get(header.readUInt8(4)) ?? 'decimal'),
+    valued('numFmt', NUMBER_FORMATS.get(header.readUInt8(4)) ?? 'decimal'),
     valued('lvlText', pattern.join('')),
     element('rPr', {}, element('rFonts', { ascii: fonts[font] ?? '' })),
     ...(header.readUInt8(5) & IS_LEGAL ? [element('isLgl', {})] : []),

@@ -1,4 +1,4 @@
-import { bullet, numeral } from '../marks.ts';
+import { bullet, type NumeralSystem, numeral } from '../marks.ts';
 import { child, childrenNamed, descendants, setting, type Xml } from '../xml.ts';
 
 const MAX_INHERITANCE = 12;
@@ -32,11 +32,29 @@ export function wordStyles(sheet: Xml | undefined): WordStyles {
   };
 }
 
-function countText(count: number, format = 'decimal'): string {
-  if (format === 'none') return '';
-  if (format === 'decimalZero') return String(count).padStart(2, '0');
-  const system = format.endsWith('Letter') ? 'letter' : format.endsWith('Roman') ? 'roman' : 'decimal';
-  return numeral(count, system, format.startsWith('upper'));
+/** Files older than .docx give the format of a list by its number. */
+export const NUMBER_FORMATS = new Map([
+  ...['decimal', 'upperRoman', 'lowerRoman', 'upperLetter', 'lowerLetter'].entries(),
+  [22, 'decimalZero'],
+  [23, 'bullet'],
+  [58, 'russianLower'],
+  [59, 'russianUpper'],
+  [255, 'none'],
+]);
+
+/** Any other format, such as numbers in words, is written in digits. */
+const SYSTEMS: [RegExp, NumeralSystem][] = [
+  [/Letter$/, 'letter'],
+  [/Roman$/, 'roman'],
+  [/^decimalZero$/, 'padded'],
+  [/^russian/, 'cyrillic'],
+];
+
+/** Legal numbering writes every level in digits: clause 2.1 or 2.01 under Article II. */
+function countText(count: number, format = 'decimal', isLegal = false): string {
+  const system = SYSTEMS.find(([name]) => name.test(format))?.[1] ?? 'decimal';
+  if (isLegal && system !== 'padded') return String(count);
+  return format === 'none' ? '' : numeral(count, system, /upper/i.test(format));
 }
 
 /** Counts list items as they come, and gives each its label. Contracts refer to their clauses by these. */
@@ -73,12 +91,11 @@ export function wordNumbering(part: Xml | undefined): (listId: string, depth: nu
       const font = child(level(depth), 'rPr', 'rFonts')?.attributes.ascii;
       return '  '.repeat(depth) + bullet(setting(level(depth), 'lvlText') ?? '', font);
     }
-    // Legal numbering writes every level in digits: clause 2.1 under Article II.
     const isLegal = child(level(depth), 'isLgl') !== undefined;
     return (setting(level(depth), 'lvlText') ?? '')
       .slice(0, 80)
       .replace(/%([1-9])/g, (_match, place) =>
-        countText(counts[place - 1] ?? first(place - 1), isLegal ? 'decimal' : setting(level(place - 1), 'numFmt')),
+        countText(counts[place - 1] ?? first(place - 1), setting(level(place - 1), 'numFmt'), isLegal),
       );
   };
 }

@@ -1,8 +1,16 @@
-import { bullet, numeral } from '../marks.ts';
+import { bullet, type NumeralSystem, numeral } from '../marks.ts';
 import { child } from '../xml.ts';
 import type { Styles } from './styles.ts';
 
 export const MAX_LIST_LEVEL = 10;
+
+/** A format is named by its first numbers. Any other is written in digits. */
+const SYSTEMS: [RegExp, NumeralSystem][] = [
+  [/^a/i, 'letter'],
+  [/^i/i, 'roman'],
+  [/^01,/, 'padded'],
+  [/^а,/i, 'cyrillic'],
+];
 
 /** A list's style, and how far each of its levels has counted. */
 export interface Numbering {
@@ -29,8 +37,8 @@ export function nextLabel({ style, counts }: Numbering, level: number, styles: S
   const numbers = Array.from({ length }, (_, index) => {
     const at = level - length + 1 + index;
     const format = attributesAt(at)['num-format'] ?? '1';
-    const system = /^a/i.test(format) ? 'letter' : /^i/i.test(format) ? 'roman' : 'decimal';
-    return numeral(counts[at] ?? firstAt(at), system, /^[AI]/.test(format));
+    const system = SYSTEMS.find(([name]) => name.test(format))?.[1] ?? 'decimal';
+    return numeral(counts[at] ?? firstAt(at), system, /^\p{Lu}/u.test(format));
   });
   return `${own['num-prefix'] ?? ''}${numbers.join('.')}${own['num-suffix'] ?? ''}`.trim();
 }

@@ -103,3 +103,16 @@ describe('the places of shapes in a .pptx file', () => {
     expect(await textOf(file)).toBe('[Slide 1]\n# Fees\nSetup\nSupport | $9');
   });
 });
+
+it.each(Object.keys(FORMATS))('keeps the bars of a timeline under their quarters in %s', async (format) => {
+  const boxes: TextBox[] = [
+    ...[1, 2, 3, 4].map((quarter): TextBox => [`Q${quarter}`, quarter * 100, 0]),
+    ['Ann', 0, 30],
+    ['Build', 200, 30, 190],
+    ['Bo', 0, 60],
+    ['Launch', 400, 60],
+  ];
+  expect(await textOf(FORMATS[format](boxes))).toBe(
+    '[Slide 1]\n| Q1 | Q2 | Q3 | Q4\nAnn |  | Build | [merged ←]\nBo |  |  |  | Launch',
+  );
+});

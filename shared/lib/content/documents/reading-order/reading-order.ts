@@ -1,5 +1,5 @@
 /** A slide stores its shapes from back to front, which is mostly the order in which they were made. */
-import { rowText } from '../../table-text.ts';
+import { MERGED_LEFT, rowWriter } from '../merged-cells.ts';
 import { joinBounded } from '../output.ts';
 import { ACROSS, area, type Box, DOWN, type Placed, split } from './boxes.ts';
 
@@ -49,17 +49,38 @@ function areCards(bands: Band[]): boolean {
   return bands.every((band, at) => isHeading[at] || (isHeading[at - 1] && longColumns(band) > 1));
 }
 
+/** For each shape that reaches over several of the fullest row, as a bar of a timeline does, the shapes of that row. */
+function spansIn(rows: Band[]): Map<Placed, Placed[]> {
+  const fullest = rows.reduce((most, row) => (row.length > most.length ? row : most)).flat();
+  const spans = new Map<Placed, Placed[]>();
+  for (const shape of fullest.length > MAX_GRID_COLUMNS ? [] : rows.flat(2)) {
+    const [left, , right] = shape.box;
+    const spanned = fullest.filter(({ box }) => box[0] + box[2] > 2 * left && box[0] + box[2] < 2 * right);
+    if (spanned.length > 1 && !fullest.includes(shape)) spans.set(shape, spanned);
+  }
+  return spans;
+}
+
 /** Rows that share their columns keep a missing cell in place. */
 function rowLines(rows: Band[]): string[] {
-  const columns = split(rows.flat(2), ACROSS);
+  const spans = spansIn(rows);
+  const columns = split(
+    rows.flat(2).filter((shape) => !spans.has(shape)),
+    ACROSS,
+  );
   const places = new Map(columns.flatMap((column, place) => column.map((shape) => [shape, place] as const)));
   // A row of headings may leave the corner above the labels empty.
   const hasHeadings = columns.length > 2 && rows[0]?.length === columns.length - 1;
   const isGrid =
     columns.length <= MAX_GRID_COLUMNS && (hasHeadings || rows.some(({ length }) => length === columns.length));
+  const rowText = rowWriter();
   return rows.map((row) => {
     const cells: string[] = [];
-    for (const shape of row.flat()) cells[Math.max(cells.length, isGrid ? (places.get(shape) ?? 0) : 0)] = shape.text;
+    for (const shape of row.flat()) {
+      const taken = isGrid ? (spans.get(shape) ?? [shape]).map((part) => places.get(part) ?? 0) : [0];
+      cells[Math.max(cells.length, Math.min(...taken))] = shape.text;
+      while (cells.length <= Math.max(...taken)) cells.push(MERGED_LEFT);
+    }
     return rowText(cells);
   });
 }

@@ -1,9 +1,11 @@
+import type { Color } from '../colors.ts';
 import { linkSuffix } from '../link-text.ts';
 import type { CellRange } from './cell-ranges.ts';
 import { MAX_TEXT_LENGTH } from './document.ts';
 import { isMergeMark, rowWriter } from './merged-cells.ts';
 import { mergeRanges, type SheetRows } from './merged-ranges.ts';
 import { type DocumentWriter, TEXT_CUT } from './output.ts';
+import { ShadedCells } from './shaded-cells.ts';
 
 export const NO_RESULTS = 'The file stores no result for some formulas, so they are given as written.';
 
@@ -17,6 +19,7 @@ export class Grid {
   readonly #output: DocumentWriter;
   readonly #rows: SheetRows = new Map();
   readonly #merged: CellRange[] = [];
+  readonly #shaded = new ShadedCells();
   #length = 0;
 
   constructor(output: DocumentWriter) {
@@ -27,7 +30,8 @@ export class Grid {
     return this.#length > MAX_TEXT_LENGTH;
   }
 
-  set(row: number, column: number, text: string, isHidden: boolean): void {
+  set(row: number, column: number, text: string, isHidden: boolean, fill?: Color): void {
+    if (!isHidden) this.#shaded.add(row, column, text !== '', fill);
     if (!text || this.isFull) return;
     if (isHidden) {
       leaveOutHidden(this.#output);
@@ -55,6 +59,7 @@ export class Grid {
 
   write(): void {
     if (this.#merged.length > 0 && mergeRanges(this.#rows, this.#merged)) this.#output.hiddenRemoved = true;
+    this.#shaded.note(this.#output);
     const used = new Set<number>();
     for (const cells of this.#rows.values())
       for (const [column, text] of cells) if (text && !isMergeMark(text)) used.add(column);

@@ -55,10 +55,17 @@ function addRow(row: Xml, sheet: Sheet, output: DocumentWriter): void {
     const column = count(Index) || last + 1;
     last = column + count(MergeAcross);
     const style = [cell, row, columns[column], table].map((layer) => layer?.attributes.StyleID).find(Boolean);
-    const text = cellText(cell, sheet.formatOf(style), output, () => backdrops.addFaintCell(number, column));
+    const format = sheet.formatOf(style);
+    const text = cellText(cell, format, output, () => backdrops.addFaintCell(number, column));
     const comment = child(cell, 'Comment', 'Data');
     const aside = comment ? ` [Comment: ${richText(comment, {}, output)}]` : '';
-    grid.set(number, column, trimCell(text + aside), isCollapsed(row) || isCollapsed(columns[column]));
+    grid.set(
+      number,
+      column,
+      trimCell(text + aside),
+      isCollapsed(row) || isCollapsed(columns[column]),
+      format.background,
+    );
     if (HRef) grid.link(number, column, HRef);
     if (last > column || count(MergeDown) > 0) grid.merge(number, column, number + count(MergeDown), last);
   }

@@ -1,12 +1,14 @@
 import { type CellObject, read, set_cptable } from '@e965/xlsx';
 import * as codePages from '@e965/xlsx/dist/cpexcel.full.mjs';
 import { asBuffer } from '../../bytes.ts';
+import { LAST_COLUMN } from '../cell-ranges.ts';
 import { REASONS, Unreadable } from '../document.ts';
 import { Grid, leaveOutHidden } from '../grid.ts';
 import { formatted } from '../office/cell-formats.ts';
 import { inStyle } from '../office/cell-style.ts';
 import { type DocumentWriter, joinBounded } from '../output.ts';
 import { addMargins } from '../printed-margins.ts';
+import { ShadedCells } from '../shaded-cells.ts';
 import { trimCell } from '../table-rows.ts';
 import { type CellLook, cellKey, PAPER, type SheetLooks } from './cell-looks.ts';
 
@@ -33,6 +35,16 @@ function cellText(cell: CellObject, look: CellLook, from1904: boolean, output: D
   const text = formatted(value, REGIONAL[pattern] ?? pattern, from1904);
   if (!text && value) output.withhold(String(value));
   return look.runs ? text : trimCell(inStyle(text, look, output));
+}
+
+/** The library leaves out empty cells, so their colors come from the looks alone. */
+function noteShading(rows: (CellObject[] | undefined)[], looks: SheetLooks['cells'], output: DocumentWriter): void {
+  const shading = new ShadedCells();
+  for (const [key, { background }] of looks) {
+    const [row, column] = [Math.floor(key / LAST_COLUMN), key % LAST_COLUMN];
+    shading.add(row, column, (rows[row]?.[column]?.v ?? '') !== '', background);
+  }
+  shading.note(output);
 }
 
 /** Reads an .xlsb file, or the `Workbook` stream of an .xls file. */
@@ -68,6 +80,7 @@ export async function readBinaryWorkbook(
         if (cell.l) grid.link(row, column, cell.l.Target);
       });
     });
+    noteShading(sheet['!data'] ?? [], looks, output);
     for (const { s: first, e: last } of sheet['!merges'] ?? []) grid.merge(first.r, first.c, last.r, last.c);
     grid.write();
     addMargins(margins, output);

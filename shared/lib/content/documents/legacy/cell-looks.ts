@@ -1,5 +1,6 @@
 /** The library gives the values of .xls and .xlsb files without their fonts, and mistakes some number formats. */
 import { type Color, parseColor, WHITE } from '../../colors.ts';
+import { LAST_COLUMN } from '../cell-ranges.ts';
 import { type CellFont, type CellStyle, THEME_COLORS, tinted } from '../office/cell-style.ts';
 import type { DocumentWriter } from '../output.ts';
 import type { Margins } from '../printed-margins.ts';
@@ -30,7 +31,7 @@ export interface SheetLooks {
   isChart?: boolean;
 }
 
-export const cellKey = (row: number, column: number): number => row * 16_384 + column;
+export const cellKey = (row: number, column: number): number => row * LAST_COLUMN + column;
 
 /** The background of a cell that has no fill. It is told from a white fill by its identity. */
 export const PAPER: Color = [...WHITE];

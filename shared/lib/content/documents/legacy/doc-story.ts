@@ -118,7 +118,7 @@ export function storyReader(streams: DocStreams, output: DocumentWriter): StoryR
   }
 
   return (start, end, paper, notes) => {
-    const story = new Story();
+    const story = new Story(output);
     openFields = [];
     for (const paragraph of paragraphsIn(start, Math.min(end, text.length), paper)) {
       const {
@@ -150,6 +150,7 @@ export function storyReader(streams: DocStreams, output: DocumentWriter): StoryR
       else if (label && inTable && !paragraph.isCovered && !isHidden(mark, paragraph.background, output))
         story.write(bareLabel(label));
       story.write(written);
+      story.cellFill = paragraph.isCovered ? undefined : paragraph.background;
       if (text[paragraph.end] === CELL_END) story.layOut('cell');
       else if (endsInnerCell) story.layOut('nestcell');
       else if (!isGone || !inTable) story.endParagraph(Boolean(inTable));

@@ -18,7 +18,7 @@ import {
 import { BOF, IS_WIDE, recordsFrom, sharedRuns, type XlsRecord } from './xls-records.ts';
 
 const [FONT, FORMAT, XF, XF_EXT, PALETTE, BOUND_SHEET] = [0x31, 0x41e, 0xe0, 0x87d, 0x92, 0x85];
-const [LABEL_SST, RICH_STRING, MUL_RK, OBJ] = [0xfd, 0xd6, 0xbd, 0x5d];
+const [LABEL_SST, RICH_STRING, MUL_RK, BLANK, MUL_BLANK, OBJ] = [0xfd, 0xd6, 0xbd, 0x201, 0xbe, 0x5d];
 const [CODE_PAGE, HEADER, FOOTER, HEADER_FOOTER] = [0x42, 0x14, 0x15, 0x89c];
 /** The other cells are Number, RK, Formula, BoolErr and Label. */
 const CELLS = new Set([LABEL_SST, RICH_STRING, 0x203, 0x27e, 0x06, 0x205, 0x204]);
@@ -26,6 +26,8 @@ const CELLS = new Set([LABEL_SST, RICH_STRING, 0x203, 0x27e, 0x06, 0x205, 0x204]
 const BACKDROPS = new Set([0x1b0, 0x879, 0xe9, 0x877]);
 /** A group, a line and a picture hold no text, and the library reads comments. */
 const TEXTLESS_OBJECTS = new Set([0, 1, 8, 0x19]);
+/** A sheet may color millions of empty cells. */
+const MAX_CELLS_WITH_BLANKS = 200_000;
 const DROP_DOWN = 0x14;
 const EXCEL_97 = 0x600;
 const CHART_SHEET = 0x20;
@@ -133,10 +135,14 @@ export function xlsLooks(stream: Buffer): (sheet: number) => SheetLooks {
       // Those of a saved view follow the sheet's own.
       if (type === HEADER || type === FOOTER) margins[type - HEADER] ??= stringIn(data);
       if (type === HEADER_FOOTER) looks.margins?.push(...otherMargins(data));
-      // One MulRk record holds a row of numbers, of six bytes each.
-      const count = type === MUL_RK ? Math.floor(data.length / 6) - 1 : Number(CELLS.has(type));
+      // One MulRk record holds a row of numbers of six bytes each, and a MulBlank a row of styles of two.
+      const size = type === MUL_BLANK ? 2 : 6;
+      const isBlank = type === BLANK || type === MUL_BLANK;
+      const isRow = type === MUL_RK || type === MUL_BLANK;
+      const count = isRow ? Math.floor((data.length - 6) / size) : Number(isBlank || CELLS.has(type));
       for (let cell = 0; cell < count; cell++) {
-        const [style = {}, runs] = [styles[data.readUInt16LE(4 + cell * 6)], runsOf(record)];
+        const [style = {}, runs] = [styles[data.readUInt16LE(4 + cell * size)], runsOf(record)];
+        if (isBlank && (style.background === PAPER || looks.cells.size > MAX_CELLS_WITH_BLANKS)) continue;
         looks.cells.set(cellKey(data.readUInt16LE(), data.readUInt16LE(2) + cell), runs ? { ...style, runs } : style);
       }
     }

@@ -3,6 +3,7 @@ import { MERGED_ABOVE, MERGED_LEFT, rowWriter } from '../merged-cells.ts';
 import { type DocumentWriter, joinBounded } from '../output.ts';
 import type { Box } from '../reading-order/boxes.ts';
 import { inReadingOrder, type Shape } from '../reading-order/reading-order.ts';
+import { ShadedCells } from '../shaded-cells.ts';
 import { withoutBlankLines } from '../table-rows.ts';
 import { child, childrenNamed, descendants, isTrue, type Xml } from '../xml.ts';
 import type { Archive } from './archive.ts';
@@ -38,11 +39,25 @@ function isOffCanvas(shape: Xml, { size }: Canvas): boolean {
   return size !== undefined && (left >= size.width || top >= size.height || right < 0 || bottom < 0);
 }
 
-/** Without a fill of its own, a cell has that of the table's style. */
 function cellText(cell: Xml, drawing: ShapeContext): string {
-  const text = paragraphsText(cell, { ...drawing, background: fillColor(child(cell, 'tcPr', 'solidFill'), drawing) });
+  const text = paragraphsText(cell, drawing);
   const mark = (isTrue(cell.attributes.hMerge) && MERGED_LEFT) || (isTrue(cell.attributes.vMerge) && MERGED_ABOVE);
   return mark ? drawing.output.withhold(text).trim() || mark : text;
+}
+
+function tableRows(frame: Xml, drawing: ShapeContext): string[] {
+  const shading = new ShadedCells();
+  const rows = descendants(frame, 'tr').map((row, number) =>
+    childrenNamed(row, 'tc').map((cell, column) => {
+      // Without a fill of its own, a cell has that of the table's style.
+      const background = fillColor(child(cell, 'tcPr', 'solidFill'), drawing);
+      const text = cellText(cell, { ...drawing, background });
+      shading.add(number, column, text !== '', background);
+      return text;
+    }),
+  );
+  shading.note(drawing.output);
+  return rows.map(rowWriter());
 }
 
 function contentText(shape: Xml, drawing: ShapeContext): string {
@@ -52,9 +67,7 @@ function contentText(shape: Xml, drawing: ShapeContext): string {
       drawing.output.omissions.add(REASONS.embedded);
       return '[embedded object]';
     }
-    const rows = descendants(shape, 'tr')
-      .map((row) => childrenNamed(row, 'tc').map((cell) => cellText(cell, drawing)))
-      .map(rowWriter());
+    const rows = tableRows(shape, drawing);
     return joinBounded([...rows, ...descendants(shape, 'chart', 'relIds').map(drawing.graphic)], '\n');
   }
   const [placeholder] = descendants(shape, 'ph');

@@ -8,6 +8,7 @@ import { fieldSuffix } from '../fields.ts';
 import { withMarks } from '../marks.ts';
 import { MAX_MERGED_COLUMNS, MERGED_ABOVE, MERGED_LEFT, tableLines } from '../merged-cells.ts';
 import { type DocumentWriter, joinBounded } from '../output.ts';
+import { ShadedCells } from '../shaded-cells.ts';
 import { bareLabel, trimCell, trimSpaces } from '../table-rows.ts';
 import { child, childrenNamed, descendants, isFalse, isTrue, setting, type Xml } from '../xml.ts';
 import type { Relationship } from './archive.ts';
@@ -159,16 +160,21 @@ function tableText(table: Xml, part: WordPart, around: Surroundings): string {
   const beneath = isBanded ? undefined : shaded(child(properties, 'shd'), around.background);
   const gap = (count: number, text?: string): (string | undefined)[] =>
     Array.from({ length: Math.min(count, MAX_MERGED_COLUMNS) }, () => text);
-  const rows = descendants(table, 'tr').map((row) => {
+  const shading = new ShadedCells();
+  const rows = descendants(table, 'tr').map((row, number) => {
     // A control may also lie around a whole cell.
     for (const control of childrenNamed(row, 'sdt'))
       refreshControl(child(control, 'sdtPr'), child(control, 'sdtContent'), part.stores);
-    const cells = descendants(row, 'tc').flatMap((cell) => [
-      cellText(cell, part, { ...around, background: shaded(child(cell, 'tcPr', 'shd'), beneath) }),
-      ...gap(Number(setting(cell, 'tcPr', 'gridSpan')) - 1, MERGED_LEFT),
-    ]);
-    return [...gap(Number(setting(row, 'trPr', 'gridBefore'))), ...cells];
+    const cells = gap(Number(setting(row, 'trPr', 'gridBefore')));
+    for (const cell of descendants(row, 'tc')) {
+      const background = shaded(child(cell, 'tcPr', 'shd'), beneath);
+      const text = cellText(cell, part, { ...around, background });
+      shading.add(number, cells.length, text !== '', background);
+      cells.push(text, ...gap(Number(setting(cell, 'tcPr', 'gridSpan')) - 1, MERGED_LEFT));
+    }
+    return cells;
   });
+  shading.note(part.output);
   return `${tableLines(rows).filter(Boolean).join('\n')}\n`;
 }
 

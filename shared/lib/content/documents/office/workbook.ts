@@ -75,9 +75,8 @@ function storedValue(cell: Xml, { strings, isUncalculated, output }: Workbook): 
   return type === 'n' && Number.isFinite(Number(stored)) ? Number(stored) : stored;
 }
 
-function cellText(cell: Xml, book: Workbook, onFaint: () => void): string {
-  const { formats, from1904, mayHaveBackdrop, output } = book;
-  const format = formats[Number(cell.attributes.s ?? 0)] ?? { pattern: 'General' };
+function cellText(cell: Xml, format: CellFormat, book: Workbook, onFaint: () => void): string {
+  const { from1904, mayHaveBackdrop, output } = book;
   const stored = storedValue(cell, book);
   if (typeof stored !== 'object') return valueInFormat(stored, format, from1904, output, onFaint);
   const runs = richText(stored, mayHaveBackdrop ? { ...format, background: undefined } : format, output);
@@ -112,8 +111,9 @@ async function readCells(part: string, links: Map<string, Relationship>, book: W
     let column = 0;
     for (const cell of childrenNamed(element, 'c')) {
       column = columnOf(cell.attributes.r) ?? column + 1;
-      const text = cellText(cell, book, () => backdrops.addFaintCell(row, column));
-      grid.set(row, column, text, isHidden || hiddenColumns[column] === 1);
+      const format = book.formats[Number(cell.attributes.s ?? 0)] ?? { pattern: 'General' };
+      const text = cellText(cell, format, book, () => backdrops.addFaintCell(row, column));
+      grid.set(row, column, text, isHidden || hiddenColumns[column] === 1, format.background);
     }
     if (grid.isFull) break;
   }

@@ -1,4 +1,4 @@
-import { WHITE } from '../../colors.ts';
+import { type Color, WHITE } from '../../colors.ts';
 import { LAST_COLUMN } from '../cell-ranges.ts';
 import { REASONS, Unreadable } from '../document.ts';
 import { Grid, leaveOutHidden } from '../grid.ts';
@@ -10,7 +10,7 @@ import { TrackedChanges } from './changes.ts';
 import { addHeadersAndFooters, sheetMargins } from './margins.ts';
 import { readSlides } from './slides.ts';
 import { Styles } from './styles.ts';
-import { blocks, elementText, type TextContext, tidy } from './text.ts';
+import { blocks, elementText, styled, type TextContext, tidy } from './text.ts';
 
 const CONTENT = 'content.xml';
 const TEXT_BLOCKS = ['p', 'h', 'list', 'table', 'section', 'frame', 'custom-shape', 'index-body'];
@@ -28,7 +28,7 @@ interface Sheet {
 }
 
 function addRow(row: Xml, sheet: Sheet, scope: TextContext): void {
-  const cells: [number, string][] = [];
+  const cells: [number, string, Color | undefined][] = [];
   const first = sheet.rowCount;
   sheet.rowCount += countOf(row, 'rows-repeated');
   let column = 0;
@@ -38,14 +38,16 @@ function addRow(row: Xml, sheet: Sheet, scope: TextContext): void {
     const end = Math.min(column + countOf(cell, 'columns-repeated'), LAST_COLUMN);
     const [down, across] = [countOf(cell, 'rows-spanned'), countOf(cell, 'columns-spanned')];
     if (text && down * across > 1) sheet.grid.merge(first, column, first + down - 1, column + across - 1);
-    for (; text && column < end; column++) cells.push([column, text]);
+    const { background } = styled(style, 'table-cell-properties', scope);
+    for (; text && column < end; column++) cells.push([column, text, background]);
+    if (!text && background !== scope.background) cells.push([column, '', background]);
     column = end;
   }
-  for (let number = first; number < sheet.rowCount && cells.length > 0 && !sheet.grid.isFull; number++) {
-    const isShown = ([at]: [number, string]): boolean =>
-      !(sheet.isHidden || isCollapsed(row) || (sheet.columns[at] && isCollapsed(sheet.columns[at])));
-    for (const cell of cells) sheet.grid.set(number, ...cell, !isShown(cell));
-    if (!cells.some(isShown)) return;
+  const isShown = (at: number): boolean =>
+    !(sheet.isHidden || isCollapsed(row) || (sheet.columns[at] && isCollapsed(sheet.columns[at])));
+  for (let number = first; number < sheet.rowCount && !sheet.grid.isFull; number++) {
+    for (const [at, text, fill] of cells) sheet.grid.set(number, at, text, !isShown(at), fill);
+    if (!cells.some(([at, text]) => text && isShown(at))) return;
   }
 }
 

@@ -7,6 +7,7 @@ import { withMarks } from '../marks.ts';
 import { MERGED_ABOVE, MERGED_LEFT, tableLines } from '../merged-cells.ts';
 import { type DocumentWriter, joinBounded } from '../output.ts';
 import { PAGE_NUMBER } from '../printed-margins.ts';
+import { ShadedCells } from '../shaded-cells.ts';
 import { bareLabel, trimCell, trimSpaces } from '../table-rows.ts';
 import { child, childrenNamed, descendants, isTrue, type Xml } from '../xml.ts';
 import type { TrackedChanges } from './changes.ts';
@@ -155,7 +156,8 @@ export function cellText(cell: Xml, style: string | undefined, scope: TextContex
 
 function tableText(table: Xml, scope: TextContext): string {
   const inTable = { ...styled(table.attributes['style-name'], 'table-properties', scope), list: undefined };
-  const rows = descendants(table, 'table-row').map((row) => {
+  const shading = new ShadedCells();
+  const rows = descendants(table, 'table-row').map((row, number) => {
     const inRow = styled(row.attributes['style-name'], 'table-row-properties', inTable);
     const cells: string[] = [];
     let spanEnd = 0;
@@ -163,12 +165,15 @@ function tableText(table: Xml, scope: TextContext): string {
       const { 'number-columns-repeated': repeats = 1, 'number-columns-spanned': span = 1 } = cell.attributes;
       const text = cellText(cell, cell.attributes['style-name'], inRow);
       const isCovered = cell.name === 'covered-table-cell';
+      const { background } = styled(cell.attributes['style-name'], 'table-cell-properties', inRow);
+      if (!isCovered) shading.add(number, cells.length, text !== '', background);
       if (!isCovered) spanEnd = cells.length + Number(span);
       for (let count = Math.min(Number(repeats), MAX_REPEATS); count > 0; count--)
         cells.push(isCovered ? (cells.length < spanEnd ? MERGED_LEFT : MERGED_ABOVE) : text);
     }
     return cells;
   });
+  shading.note(scope.output);
   return `${joinBounded(tableLines(rows), '\n')}\n`;
 }
 

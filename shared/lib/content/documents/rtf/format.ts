@@ -72,6 +72,10 @@ export class Tables {
     return this.#codePage;
   }
 
+  get cellFill(): Color | undefined {
+    return this.#colors[this.#cells.current || -1];
+  }
+
   isHidden(format: Format, output: DocumentWriter): boolean {
     const inCell = format.intbl ? this.#cells.current : 0;
     const shading = format.highlight || format.cb || format.chcbpat || format.cbpat || inCell;

@@ -45,7 +45,7 @@ function fieldText({ instruction, result, choices, ffres = 25, ffdefres = 0 }: F
 /** Reads an RTF file as text. Outlook also wraps HTML mail in RTF ([MS-OXRTFEX]), and that comes back as the HTML. */
 export function readRtf(bytes: Uint8Array, output: DocumentWriter): { text?: string; html?: string } {
   const tables = new Tables();
-  const body = new Story();
+  const body = new Story(output);
   const margins: { line: string; needs: string | undefined }[] = [];
   const switches = new Set<string>();
   const outer: Group[] = [];
@@ -80,7 +80,7 @@ export function readRtf(bytes: Uint8Array, output: DocumentWriter): { text?: str
 
   /** Collects the group's text apart, and hands it to `use` at the closing brace. */
   function divert(use: (text: string, from: Story) => void): void {
-    const [from, story] = [group.story, new Story()];
+    const [from, story] = [group.story, new Story(output)];
     group.story = story;
     group.onClose = () => use(story.finish(), from);
   }
@@ -148,6 +148,7 @@ export function readRtf(bytes: Uint8Array, output: DocumentWriter): { text?: str
       const { word, value } = token;
       if (word === 'truncated') output.omissions.add('The file ends early, so the rest of its text is missing.');
       if (group.destination === 'skipped') continue;
+      if (word === 'cell') group.story.cellFill = tables.cellFill;
       tables.noteWord(word, value, group.format.f);
       const isKnownGroup = enter(word);
       if (!isKnownGroup && isOptional) group.destination = 'skipped';

@@ -1,5 +1,8 @@
+import type { Color } from '../../colors.ts';
 import { Baseline } from '../baseline.ts';
 import { MAX_MERGED_COLUMNS, MERGED_ABOVE, MERGED_LEFT, rowWriter } from '../merged-cells.ts';
+import type { DocumentWriter } from '../output.ts';
+import { ShadedCells } from '../shaded-cells.ts';
 import { trimCell } from '../table-rows.ts';
 
 // Rows of one table may disagree on an edge by this many twentieths of a point.
@@ -47,6 +50,14 @@ export class Story {
   #current = '';
   /** The mark after a cell of a nested table is written only once something follows it in its row. */
   #pendingMark = '';
+  /** The color of the cell that ends next. */
+  cellFill: Color | undefined;
+  #shading = new ShadedCells();
+  readonly #output: DocumentWriter;
+
+  constructor(output: DocumentWriter) {
+    this.#output = output;
+  }
 
   write(text: string): void {
     if (!text) return;
@@ -61,7 +72,7 @@ export class Story {
     else if (word === 'clvmrg') marks[edges.length] = MERGED_ABOVE;
     else if (word === 'clmrg') marks[edges.length] = MERGED_LEFT;
     else if (word === 'cellx') edges.push(value);
-    else if (word === 'cell') cells.push(this.#take());
+    else if (word === 'cell') this.#endCell();
     else if (word === 'row') this.#endRow();
     else if (word === 'nestcell') this.#endInnerCell();
     else if (word === 'nestrow') this.#endInnerRow();
@@ -74,7 +85,7 @@ export class Story {
     if (isInTable) this.write('\n');
     else {
       this.#endRow();
-      for (const line of linesOf(this.#table.splice(0))) this.#lines.push(line);
+      if (this.#table.length > 0) this.#endTable();
       this.#lines.push(this.#take().trim());
     }
   }
@@ -82,6 +93,18 @@ export class Story {
   finish(): string {
     this.endParagraph(false);
     return this.#lines.filter(Boolean).join('\n');
+  }
+
+  #endCell(): void {
+    const text = this.#take();
+    this.#shading.add(this.#table.length, this.#row.cells.length, text !== '', this.cellFill);
+    this.#row.cells.push(text);
+  }
+
+  #endTable(): void {
+    for (const line of linesOf(this.#table.splice(0))) this.#lines.push(line);
+    this.#shading.note(this.#output);
+    this.#shading = new ShadedCells();
   }
 
   /** A row without a definition of its own keeps that of the row before it. */

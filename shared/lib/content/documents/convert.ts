@@ -64,7 +64,8 @@ async function readInserted(file: File, timeZone: string, output: DocumentWriter
   if (!INSERTED_KINDS.has(kind) || file.bytes.length > MAX_DOCUMENT_BYTES) throw new Unreadable(REASONS.embedded);
   if (kind !== 'mime') return read(file, timeZone, output, depth);
   const { parseWebArchive } = await load(import('./mail/web-archive.ts'));
-  await writeMessage(await parseWebArchive(file, output), output);
+  const { body } = await parseWebArchive(file, timeZone, output);
+  await writeMessage({ headers: [], body, attachments: [] }, output);
 }
 
 async function read(file: File, timeZone: string, output: DocumentWriter, depth: number): Promise<void> {

@@ -33,6 +33,17 @@ describe('Excel 2003 XML', () => {
     expect(await textOf(file, 'export.xls')).toBe(`[Sheet: Data]\n${shown}`);
   });
 
+  it('counts from 1904 where the workbook does', async () => {
+    const styles = ['Short Date', '[h]:mm'].map(
+      (format, id) => `<Style ss:ID="${id}"><NumberFormat ss:Format="${format}"/></Style>`,
+    );
+    const cells = ['2027-03-04T00:00:00', '1904-01-02T13:30:00'].map((value, id) =>
+      cell(value, `ss:StyleID="${id}"`, 'DateTime'),
+    );
+    const file = workbook(`<ExcelWorkbook><Date1904/></ExcelWorkbook>${sheet([row(cells)])}`, styles.join(''));
+    expect(await textOf(file)).toBe('[Sheet: Data]\n2027-03-04 | 37:30');
+  });
+
   it('keeps cells in their columns, with their marks, links and comments', async () => {
     const rows = [
       row([cell('Item'), cell('Net'), cell('Tax'), cell('Sum')]),
@@ -142,6 +153,11 @@ describe('an MHT file', () => {
   it('gives its page without its resources', async () => {
     const file = archive(['text/html', '<p>Total 40'], ['text/xml', '<a>CANARY</a>'], ['text/css', 'CANARY{}']);
     expect(await read(file)).toMatchObject({ text: 'Total 40', omissions: [] });
+  });
+
+  it('keeps the named attachments of a draft', async () => {
+    const file = archive(['text/html', '<p>See the list'], ['text/csv; name="a.csv"', 'a,1']);
+    expect(await textOf(file)).toBe('See the list\n\n[Attachment: a.csv]\na,1');
   });
 
   it('says that it has other pages', async () => {

@@ -1,5 +1,5 @@
 import { NO_RESULTS } from '../grid.ts';
-import type { CellFormat } from '../office/cell-formats.ts';
+import { DAYS_FROM_1900_TO_1904 } from '../office/cell-formats.ts';
 import { type CellFont, type CellStyle, inStyle } from '../office/cell-style.ts';
 import type { DocumentWriter } from '../output.ts';
 import { child, isTrue, type Xml } from '../xml.ts';
@@ -26,28 +26,30 @@ export function richText(element: Xml, style: CellStyle, output: DocumentWriter)
 }
 
 /** The time is added apart, because LibreOffice writes a duration as more than 24 hours of the first day. */
-function dayNumber(written: string): number {
+function dayNumber(written: string, from1904: boolean): number {
   const [, day = '', hours = 0, minutes = 0, seconds = 0] = DATE_TIME.exec(written.trim()) ?? [];
   const days = (Date.parse(day) - DAY_ZERO) / DAY;
   const time = (Number(hours) * 3600 + Number(minutes) * 60 + Number(seconds)) * 1000;
-  return (days < MARCH_1900 ? days - 1 : days) + time / DAY;
+  const offset = from1904 && days >= DAYS_FROM_1900_TO_1904 ? DAYS_FROM_1900_TO_1904 : Number(days < MARCH_1900);
+  return days - offset + time / DAY;
 }
 
-function storedValue({ attributes: { Type: type }, text }: Xml, pattern: string): string | number {
+function storedValue({ attributes: { Type: type }, text }: Xml, pattern: string, from1904: boolean): string | number {
   if (type === 'Boolean') return isTrue(text.trim().toLowerCase()) ? 'TRUE' : 'FALSE';
   // A date without a format is given as written, which says more than the number of its day.
   if (type === 'DateTime' && pattern === 'General') return text.replace(/T00:00:00(?:\.0+)?$/, '');
-  const number = type === 'DateTime' ? dayNumber(text) : type === 'Number' && text.trim() ? Number(text) : Number.NaN;
+  const number =
+    type === 'DateTime' ? dayNumber(text, from1904) : type === 'Number' && text.trim() ? Number(text) : Number.NaN;
   return Number.isFinite(number) ? number : text;
 }
 
 /** A program other than a spreadsheet may write a formula with no result. */
-export function cellValue(cell: Xml, format: CellFormat, output: DocumentWriter): string | number {
+export function cellValue(cell: Xml, pattern: string, from1904: boolean, output: DocumentWriter): string | number {
   const data = child(cell, 'Data');
   const { Formula: formula } = cell.attributes;
   if (formula && !data?.text && data?.attributes.Type !== 'String') {
     output.notes.add(NO_RESULTS);
     return formula;
   }
-  return data ? storedValue(data, format.pattern) : '';
+  return data ? storedValue(data, pattern, from1904) : '';
 }

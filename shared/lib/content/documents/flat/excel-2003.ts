@@ -15,6 +15,7 @@ interface Sheet {
   grid: Grid;
   backdrops: Backdrops;
   formatOf(style: string | undefined): CellFormat;
+  from1904: boolean;
   table?: Xml;
   /** By their numbers, which start at 1. */
   columns: Xml[];
@@ -23,7 +24,7 @@ interface Sheet {
   options?: Xml;
 }
 
-const WHOLE = new Set(['Styles', 'Column', 'Row', 'WorksheetOptions', 'ConditionalFormatting']);
+const WHOLE = new Set(['Date1904', 'Styles', 'Column', 'Row', 'WorksheetOptions', 'ConditionalFormatting']);
 const keep: Keep = (name) => (WHOLE.has(name) ? 'whole' : name === 'Worksheet' || name === 'Table' ? 'tag' : undefined);
 
 const count = (written: string | undefined): number => Math.max(0, Math.trunc(Number(written)) || 0);
@@ -38,9 +39,16 @@ function addColumns(column: Xml, { columns }: Sheet): void {
   for (let at = first; at <= Math.min(first + count(column.attributes.Span), LAST_COLUMN); at++) columns[at] = column;
 }
 
-function cellText(cell: Xml, format: CellFormat, output: DocumentWriter, onFaint: () => void): string {
+function cellText(
+  cell: Xml,
+  format: CellFormat,
+  from1904: boolean,
+  output: DocumentWriter,
+  onFaint: () => void,
+): string {
   const data = child(cell, 'Data');
-  if (!data?.children.length) return valueInFormat(cellValue(cell, format, output), format, false, output, onFaint);
+  if (!data?.children.length)
+    return valueInFormat(cellValue(cell, format.pattern, from1904, output), format, from1904, output, onFaint);
   const runs = richText(data, format, output);
   return formatted(runs, format.pattern, false) || output.withhold(runs).trim();
 }
@@ -56,7 +64,7 @@ function addRow(row: Xml, sheet: Sheet, output: DocumentWriter): void {
     last = column + count(MergeAcross);
     const style = [cell, row, columns[column], table].map((layer) => layer?.attributes.StyleID).find(Boolean);
     const format = sheet.formatOf(style);
-    const text = cellText(cell, format, output, () => backdrops.addFaintCell(number, column));
+    const text = cellText(cell, format, sheet.from1904, output, () => backdrops.addFaintCell(number, column));
     const comment = child(cell, 'Comment', 'Data');
     const aside = comment ? ` [Comment: ${richText(comment, {}, output)}]` : '';
     grid.set(
@@ -93,14 +101,16 @@ function writeSheet({ name, grid, backdrops, options }: Sheet, output: DocumentW
 
 export function readExcel2003(text: string, output: DocumentWriter): void {
   let formatOf = stylesIn(undefined);
+  let from1904 = false;
   let sheet: Sheet | undefined;
   for (const element of elementsIn(text, keep)) {
     const { name, attributes } = element;
+    from1904 ||= name === 'Date1904';
     if (name === 'Styles') formatOf = stylesIn(element);
     if (name === 'Worksheet') {
       if (sheet) writeSheet(sheet, output);
       const [grid, backdrops] = [new Grid(output), new Backdrops(output)];
-      sheet = { name: attributes.Name, grid, backdrops, formatOf, columns: [], lastRow: 0 };
+      sheet = { name: attributes.Name, grid, backdrops, formatOf, from1904, columns: [], lastRow: 0 };
     }
     if (!sheet) continue;
     if (name === 'Table') sheet.table = element;

@@ -15,7 +15,7 @@ export async function openMessage(
   if (kind === 'rpmsg') throw new Unreadable(REASONS.protectedMail);
   if (kind === 'mime') {
     const { isWebArchive, parseWebArchive } = await load(import('./web-archive.ts'));
-    if (isWebArchive(file)) return parseWebArchive(file, output);
+    if (isWebArchive(file)) return parseWebArchive(file, timeZone, output);
     return (await load(import('./mime.ts'))).parseMime(file, timeZone, output);
   }
   if (kind === 'tnef') return (await load(import('./tnef.ts'))).parseTnef(bytes, output);

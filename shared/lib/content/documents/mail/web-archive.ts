@@ -31,12 +31,13 @@ function mainPageOf(file: File): File {
   return end < 0 ? file : { ...file, bytes: bytes.subarray(0, end) };
 }
 
-export async function parseWebArchive(file: File, output: DocumentWriter): Promise<StoredMessage> {
-  const bodyOf = async (source: File): Promise<StoredMessage['body']> => (await parseMime(source, 'UTC', output)).body;
-  const [main, whole] = [await bodyOf(mainPageOf(file)), await bodyOf(file)];
+export async function parseWebArchive(file: File, timeZone: string, output: DocumentWriter): Promise<StoredMessage> {
+  const { headers, body: whole, attachments } = await parseMime(file, timeZone, output);
+  const { body: main } = await parseMime(mainPageOf(file), timeZone, output);
   // Excel saves each sheet as a page of its own, and the main page only frames them.
   const hasFrames = /<frameset\b/i.test(main.html ?? '');
   if (hasFrames) output.notes.add(FRAMES_NOT_CHECKED);
   else if (main.html?.trim() !== whole.html?.trim()) output.omissions.add(PAGES_NOT_READ);
-  return { headers: [], body: hasFrames ? whole : main, attachments: [] };
+  // A page's resources have no file names. The draft of a mail looks the same, and its attachments do.
+  return { headers, body: hasFrames ? whole : main, attachments: attachments.filter(({ name }) => name) };
 }

@@ -42,7 +42,7 @@ const BUILT_IN: Record<string, string> = {
   47: 'mm:ss.0',
   48: '##0.0E+0',
 };
-const DAYS_FROM_1900_TO_1904 = 1462;
+export const DAYS_FROM_1900_TO_1904 = 1462;
 
 /** Thai versions of Excel have numbers of their own for the usual formats. */
 const THAI: Record<string, number> = {

@@ -103,14 +103,15 @@ describe('a bound content control', () => {
     '<o:order state="p"><o:sum>1</o:sum><o:sum>950</o:sum><o:due>2027-03-04T00:00:00Z</o:due><o:paid>true</o:paid><o:note/></o:order>';
   const control = (path, kind, content) =>
     `<w:sdt><w:sdtPr><w:dataBinding w:xpath="/n:order[1]/${path}" w:storeItemID="{a}"/>${kind}</w:sdtPr><w:sdtContent>${content}</w:sdtContent></w:sdt>`;
-  const textWith = (body, store = STORE) =>
-    textOf(
+  const readWith = (body, store = STORE) =>
+    read(
       zip({
         ...unzipSync(docx(body, { customXml: store })),
         'word/_rels/customXml.xml.rels': relationships(['p', 'customXmlProps', 'props.xml']),
         'word/props.xml': '<ds:datastoreItem ds:itemID="{A}"/>',
       }),
     );
+  const textWith = async (body, store = STORE) => (await readWith(body, store)).text;
   const stale = run('o') + run('ld');
 
   it.each([
@@ -130,6 +131,21 @@ describe('a bound content control', () => {
     const sum = (content) => control('n:sum[2]', '<w:text/>', content);
     const table = `<w:tbl><w:tr>${sum(`<w:tc>${paragraph(stale)}</w:tc>`)}</w:tr></w:tbl>`;
     expect(await textWith(sum(paragraph(stale)) + paragraph(stale) + table)).toBe('950\nold\n950');
+  });
+
+  it('gets a note when its text is replaced, and only then', async () => {
+    const notesOn = async (content) => (await readWith(paragraph(control('n:sum[2]', '<w:text/>', content)))).notes;
+    expect(await notesOn(stale)).toEqual([expect.stringContaining('data stored in the file')]);
+    expect(await notesOn(run('950'))).toEqual([]);
+  });
+
+  it.each([
+    [1, [expect.stringContaining('Rows or items may be missing')]],
+    [2, []],
+  ])('that repeats for two values and holds %i rows says whether any is missing', async (count, omissions) => {
+    const item = `<w:sdt><w:sdtContent><w:tr><w:tc>${paragraph(stale)}</w:tc></w:tr></w:sdtContent></w:sdt>`;
+    const rows = control('n:sum', '<w15:repeatingSection/>', item.repeat(count));
+    expect((await readWith(`<w:tbl>${rows}</w:tbl>`)).omissions).toEqual(omissions);
   });
 
   it('keeps its day when the store has the same moment in UTC', async () => {
@@ -193,6 +209,19 @@ describe('a clause has the number that the text refers to it by', () => {
       <w:num w:numId="1"><w:abstractNumId w:val="0"/></w:num></w:numbering>`;
     const clause = paragraph(run('Fees'), '<w:numPr><w:ilvl w:val="1"/><w:numId w:val="1"/></w:numPr>');
     expect(await textOf(docx(clause, { numbering }))).toBe(`${label} Fees`);
+  });
+
+  it('in a .docx file whose sections count on through its articles', async () => {
+    const numbering = `<w:numbering><w:abstractNum w:abstractNumId="0"><w:lvl w:ilvl="0"><w:lvlText w:val="Article %1"/></w:lvl>
+      <w:lvl w:ilvl="1"><w:lvlRestart w:val="0"/><w:lvlText w:val="§ %2"/></w:lvl>
+      <w:lvl w:ilvl="2"><w:lvlText w:val="(%3)"/></w:lvl></w:abstractNum>
+      <w:num w:numId="1"><w:abstractNumId w:val="0"/></w:num></w:numbering>`;
+    const clauses = [0, 1, 2, 0, 1, 2].map((level) =>
+      paragraph(run('a'), `<w:numPr><w:ilvl w:val="${level}"/><w:numId w:val="1"/></w:numPr>`),
+    );
+    expect(await textOf(docx(clauses.join(''), { numbering }))).toBe(
+      'Article 1 a\n§ 1 a\n(1) a\nArticle 2 a\n§ 2 a\n(1) a',
+    );
   });
 
   it.each([

@@ -5,7 +5,7 @@ import { type DocStreams, structure, tableFrom } from './doc-streams.ts';
 
 const LEVELS = 9;
 const HEADER_BYTES = 28;
-const [HAS_ONE_LEVEL, IS_LEGAL, RESTARTS, HAS_FORMAT] = [1, 4, 0x10, 0x20];
+const [HAS_ONE_LEVEL, IS_LEGAL, COUNTS_ON, RESTARTS, HAS_FORMAT] = [1, 4, 8, 0x10, 0x20];
 
 const element = (name: string, attributes: Record<string, string>, ...children: Xml[]): Xml =>
   newElement(name, children, attributes);
@@ -35,6 +35,7 @@ function level(take: (size: number) => Buffer, depth: number, fonts: string[]): 
     valued('lvlText', pattern.join('')),
     element('rPr', {}, element('rFonts', { ascii: fonts[font] ?? '' })),
     ...(header.readUInt8(5) & IS_LEGAL ? [element('isLgl', {})] : []),
+    ...(header.readUInt8(5) & COUNTS_ON ? [valued('lvlRestart', header.readUInt8(26))] : []),
   );
 }
 

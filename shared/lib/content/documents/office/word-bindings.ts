@@ -2,12 +2,22 @@
  * A content control may be bound to a value that is stored apart, and Word shows that value when it opens the file.
  * SharePoint and report generators change only the value, and leave the old text in the control.
  */
+import type { DocumentWriter } from '../output.ts';
 import { child, childrenNamed, descendants, isTrue, newElement, type Xml } from '../xml.ts';
 import { type Archive, type Relationship, targetsOf } from './archive.ts';
 
 /** The root element of each store, by its id in capitals. */
 export type Stores = Map<string | undefined, Xml | undefined>;
 
+interface Bindings {
+  stores: Stores;
+  output: DocumentWriter;
+}
+
+const REFRESHED =
+  'Some fields were filled in from data stored in the file, as Word does on opening it. A preview may show other text there.';
+const ROWS_NOT_REPEATED =
+  'Word fills in a repeating section from data stored in the file. Rows or items may be missing from it, or be out of date.';
 const PROPERTY_STORES = {
   '{6C3C8BC8-F283-45AE-878A-BAB7291924A1}': 'core-properties',
   '{6668398D-A668-4E3E-A5EB-62B293D839F1}': 'extended-properties',
@@ -30,17 +40,18 @@ export async function readStores(archive: Archive, related: Map<string, Relation
   return stores;
 }
 
-/** Follows a path of the form that Word writes, such as `/ns0:order[1]/ns0:total[1]`. */
-function boundValue(binding: Xml | undefined, stores: Stores): string {
-  const { xpath = '', storeItemID } = binding?.attributes ?? {};
+/** Follows a path of the form that Word writes, such as `/ns0:order[1]/ns0:total[1]`, to all that it names. */
+function boundElements(properties: Xml | undefined, stores: Stores): Xml[] {
+  const { xpath = '', storeItemID } = child(properties, 'dataBinding')?.attributes ?? {};
   const root = storeItemID ? stores.get(storeItemID.toUpperCase()) : undefined;
-  let element = root && newElement('store', [root]);
+  let elements = root ? [newElement('store', [root])] : [];
   for (const step of xpath.split('/').slice(1)) {
-    const [, name = '', place = 1] = STEP.exec(step.replace(/^@/, '')) ?? [];
-    if (step.startsWith('@')) return element?.attributes[name] ?? '';
-    element = childrenNamed(element, name)[Number(place) - 1];
+    const [, name = '', place] = STEP.exec(step.replace(/^@/, '')) ?? [];
+    if (step.startsWith('@')) return [{ ...newElement(name), text: elements[0]?.attributes[name] ?? '' }];
+    elements = childrenNamed(elements[0], name);
+    if (place) elements = elements.slice(Number(place) - 1, Number(place));
   }
-  return element?.children.length === 0 ? element.text : '';
+  return elements;
 }
 
 /** What a control shows for a value. It is empty where the stored text is to stay. */
@@ -57,12 +68,28 @@ function shownValue(properties: Xml, value: string): string {
 }
 
 /** Puts a control's bound value in place of the text in `content`. */
-export function refreshControl(properties: Xml | undefined, content: Xml | undefined, stores: Stores): void {
-  const value = boundValue(child(properties, 'dataBinding'), stores);
+export function refreshControl(
+  properties: Xml | undefined,
+  content: Xml | undefined,
+  { stores, output }: Bindings,
+): void {
+  const [bound] = boundElements(properties, stores);
+  const value = bound?.children.length === 0 ? bound.text : '';
   const shown = properties && value.trim() && shownValue(properties, value);
   if (!shown || descendants(content, 'ins', 'del').length > 0) return;
   const texts = descendants(content, 't');
   const withoutSpaces = (text: string): string => text.replace(/\s/g, '');
   if (withoutSpaces(texts.map(({ text }) => text).join('')) === withoutSpaces(shown)) return;
+  output.notes.add(REFRESHED);
   for (const [index, element] of texts.entries()) element.text = index === 0 ? shown : '';
+}
+
+/** Word gives a table one row for each bound element. That is not done here, so a different count gets a note. */
+export function checkRepeatedRows(table: Xml, { stores, output }: Bindings): void {
+  for (const control of childrenNamed(table, 'sdt')) {
+    if (!child(control, 'sdtPr', 'repeatingSection')) continue;
+    const { length } = boundElements(child(control, 'sdtPr'), stores);
+    const stored = childrenNamed(child(control, 'sdtContent'), 'sdt').length;
+    if (length > 0 && length !== stored) output.omissions.add(ROWS_NOT_REPEATED);
+  }
 }

@@ -66,7 +66,7 @@ export function wordNumbering(part: Xml | undefined): (listId: string, depth: nu
     [...definitions.values()].map((definition) => [setting(definition, 'styleLink'), definition]),
   );
   const lists = indexed(part, 'num', 'numId');
-  const counters = new Map<Xml, number[]>();
+  const counters = new Map<Xml, (number | undefined)[]>();
   const begun = new Set<string>();
   return (listId, depth) => {
     const list = lists.get(listId);
@@ -79,7 +79,10 @@ export function wordNumbering(part: Xml | undefined): (listId: string, depth: nu
     const level = (at: number): Xml | undefined => child(overrides.get(String(at)), 'lvl') ?? levels.get(String(at));
     const first = (at: number): number => Number(setting(level(at), 'start') ?? 1);
     // Lists that share a definition count on from each other, unless one restarts.
-    const counts = (counters.get(definition) ?? []).slice(0, depth + 1);
+    const counts = counters.get(definition) ?? [];
+    // A deeper level starts again, unless it is set to do so only after higher levels, or never.
+    for (let at = depth + 1; at < counts.length; at++)
+      if (depth < Number(setting(level(at), 'lvlRestart') ?? at)) counts[at] = undefined;
     const restart = begun.has(`${listId} ${depth}`)
       ? undefined
       : setting(overrides.get(String(depth)), 'startOverride');

@@ -57,7 +57,7 @@ export async function readWord(
     for await (const element of archive.stream(name, elements)) {
       if (output.isFull) return;
       // The properties of a control around a paragraph come just before it.
-      if (element.name === 'p') refreshControl(control, element, stores);
+      if (element.name === 'p') refreshControl(control, element, part);
       control = element.name === 'sdtPr' ? element : undefined;
       if (element.name === 'altChunk' && (await addInserted(relationships.get(element.attributes.id ?? '')?.target)))
         continue;

@@ -9,7 +9,7 @@ const SYSTEMS: [RegExp, NumeralSystem][] = [
   [/^a/i, 'letter'],
   [/^i/i, 'roman'],
   [/^01,/, 'padded'],
-  [/^а,/i, 'cyrillic'],
+  [/^а, б,.*\(ru\)$/i, 'cyrillic'],
 ];
 
 /** A list's style, and how far each of its levels has counted. */

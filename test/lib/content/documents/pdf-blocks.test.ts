@@ -104,3 +104,15 @@ describe('columns of prose in a PDF', () => {
     expect(await linesOf(grid, cells)).toEqual([`Rent | ${prose('tenant').join(' ')} | ${prose('lodger').join(' ')}`]);
   });
 });
+
+it('keeps labels beside their values when both wrap', async () => {
+  const rows = [
+    [['Holiday entitlement and', 'public holidays'], ['25 days']],
+    [['Notice'], ['1 month']],
+    [['Pension'], ['Six parts in a hundred, after three', 'months of service']],
+  ].map(([label, value], at) => [
+    stack(72, 700 - at * 20 - (at ? 8 : 0), label),
+    stack(250, 700 - at * 20 - (at ? 8 : 0), value),
+  ]);
+  expect(await linesOf(rows)).toContain('Notice | 1 month');
+});

@@ -93,3 +93,35 @@ it('puts an accent that is drawn last on its letter', async () => {
   const typed = pdf([shown('Muller') + shown('\\310', 79.2, 700.4)], { font: '/Subtype/Type1/BaseFont/Courier' });
   expect(await textOf(typed)).toBe('[Page 1 of 1]\nMüller');
 });
+
+it('does not take the dash of a round price for a hyphen', async () => {
+  const cells = [
+    stack(74, 700, ['Setup', 'Training']),
+    stack(174, 700, ['450,-', '300,-']),
+    stack(274, 700, ['450,-', 'included']),
+  ];
+  expect(await linesOf(grid([70, 170, 270, 370], [712, 680]), cells)).toEqual([
+    'Setup | 450,- | 450,-',
+    'Training | 300,- | included',
+  ]);
+});
+
+it('leaves a heading empty that follows the columns of a group', async () => {
+  const marks = (y, label) => [
+    left(72, y, label),
+    [150, 180, 210, 240].map((x) => left(x, y, '1')),
+    right(360, y, '7.07'),
+  ];
+  const headings = [left(72, 700, 'Element'), left(150, 700, 'Jury'), left(270, 700, 'Ref'), right(360, 700, 'Score')];
+  expect((await linesOf(headings, marks(686, 'Lift'), marks(672, 'Spin'))).slice(0, 2)).toEqual([
+    'Element | Jury |  |  |  | Ref | Score',
+    'Lift | 1 | 1 | 1 | 1 |  | 7.07',
+  ]);
+});
+
+it('puts a rate of two lines on the first of the rows beside which it is centered', async () => {
+  const borders = [grid([70, 170, 270, 370], [712, 632]), [692, 672, 652].map((y) => line(70, y, 270, y))];
+  const terms = [700, 680, 660, 640].map((y, at) => [left(74, y, `Term ${at}`), left(174, y, '4.04%')]);
+  const lines = await linesOf(borders, terms, stack(274, 675, ['1.50%', 'Partial']));
+  expect(lines.slice(0, 2)).toEqual(['Term 0 | 4.04% | 1.50% / Partial', 'Term 1 | 4.04% | [merged ↑]']);
+});

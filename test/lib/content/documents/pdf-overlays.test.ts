@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { PICTURE_MARK } from '../../../../shared/lib/content/documents/output.ts';
 import { pdf, shown } from '../files.ts';
-import { centered, filled, left, linesOf, right } from './pdf-pages.ts';
+import { centered, filled, left, line, linesOf, right, stack } from './pdf-pages.ts';
 import { textOf } from './support.ts';
 
 const NAMES = ['Shelf board', 'Steel bracket', 'Wall fixing kit'];
@@ -91,4 +91,33 @@ describe('color and shapes in a PDF table', () => {
 it('puts an accent on the letter that is drawn in the same place', async () => {
   const typed = pdf(['BT /F 10 Tf 72 700 Td [(P\\302) 600 (eter)] TJ ET'], { font: '/Subtype/Type1/BaseFont/Courier' });
   expect(await textOf(typed)).toContain('Péter');
+});
+
+describe('a figure beside the text of a PDF', () => {
+  const text = stack(72, 700, Array(6).fill('The stock was counted by two people at the end of March'));
+  const picture = (y) => `q 150 0 0 60 72 ${y} cm /I Do Q\n`;
+  const axis = (offset) =>
+    [190, 180, 170, 160].map((tick, at) => [
+      right(100, 500 - at * 30, `${tick}`),
+      line(104, 503 + offset - at * 30, 300, 503 + offset - at * 30),
+    ]);
+  const heatMap = Array.from({ length: 20 }, (_, at) =>
+    filled(100 + (at % 5) * 20, 400 + Math.floor(at / 5) * 20, 20, 20, `1 ${at / 25} 0`),
+  );
+
+  it.each([
+    ['a stamp', picture(400), 'has a picture'],
+    ['an axis that does not start at zero', axis(0), 'has a chart'],
+    ['a heat map', heatMap, 'has a chart'],
+  ])('warns of %s and shows the page', async (_figure, figure, warning) => {
+    const lines = await linesOf(text, figure);
+    expect([lines[0], lines.at(-1)]).toEqual([expect.stringContaining(warning), PICTURE_MARK]);
+  });
+
+  it.each([
+    ['a logo', picture(720)],
+    ['a ruled column that counts down', axis(-12)],
+  ])('shows no page for %s', async (_figure, figure) => {
+    expect(await linesOf(text, figure)).not.toContain(PICTURE_MARK);
+  });
 });

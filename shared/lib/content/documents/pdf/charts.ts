@@ -1,4 +1,5 @@
 /** The labels and figures of a drawn chart are text too, but their places say nothing without its shapes. */
+import { hasAxisFromZero, hasTickedAxis } from './chart-axes.ts';
 import type { Drawing, Patch } from './drawing.ts';
 import type { Box } from './geometry.ts';
 import { neighboursAmong } from './glyph-lines.ts';
@@ -14,9 +15,7 @@ const MAX_BARS_TRIED = 30;
 const FIGURE_REACH = 2;
 const MAX_KEY_SIDE = 2.5;
 const MAX_KEY_GAP = 1.5;
-const MIN_TICKS = 4;
 const MAX_KEYS = 16;
-const LEADING_NUMBER = /^\p{Sc}?(\d[\d,]*(?:\.\d+)?)\s?[%kKM]?(?: \|(.*))?$/gmu;
 
 function hasFigureAtTop({ left, right, top }: Patch, digits: Glyph[]): boolean {
   return digits.some(({ x, y, size }) => x > left && x < right && Math.abs(y - top) < size * FIGURE_REACH);
@@ -34,17 +33,23 @@ function hasBars(patches: Patch[], glyphs: Glyph[]): boolean {
   return candidates.some((bars) => differ(bars.slice(0, MAX_BARS_TRIED).filter((bar) => hasFigureAtTop(bar, digits))));
 }
 
-/** The ticks of an axis count down to zero in even steps. So may a table's first column, but its rows all have words. */
-function hasAxis(text: string): boolean {
-  const lines = [...text.matchAll(LEADING_NUMBER)];
-  const numbers = lines.map(([, digits = '']) => Number(digits.replaceAll(',', '')));
-  return numbers.some((number, at) => {
-    const step = numbers[at - 1];
-    if (number !== 0 || !step || at < MIN_TICKS - 1) return false;
-    if (lines.slice(at + 1 - MIN_TICKS, at + 1).every(([, , rest = '']) => /\p{L}{2}/u.test(rest))) return false;
-    const ticks = numbers.slice(at + 1 - MIN_TICKS, at + 1).reverse();
-    return ticks.every((tick, count) => Math.abs(tick - count * step) < step / 100);
-  });
+/** A heat map says everything with the colors of its cells. */
+function hasColorScale(patches: Patch[]): boolean {
+  const cells = patches.filter(
+    ({ left, right, bottom, top }) => Math.min(right - left, top - bottom) > MIN_BAR_POINTS / 2,
+  );
+  const alike = groupedBy(
+    cells,
+    ({ left, right, bottom, top }) => `${Math.round(right - left)} ${Math.round(top - bottom)}`,
+  );
+  const spreads = (shapes: Patch[], edge: 'left' | 'top'): boolean =>
+    new Set(shapes.map((shape) => Math.round(shape[edge]))).size > 1;
+  return [...alike.values()].some(
+    (shapes) =>
+      new Set(shapes.map(({ color }) => String(color))).size > MAX_KEYS &&
+      spreads(shapes, 'left') &&
+      spreads(shapes, 'top'),
+  );
 }
 
 /** The keys of a legend are alike but for their colors, which come again in larger shapes. */
@@ -73,4 +78,8 @@ function hasLegend({ patches, strokes }: Drawing, glyphs: Glyph[]): boolean {
 }
 
 export const hasChart = (text: string, glyphs: Glyph[], drawing: Drawing): boolean =>
-  hasBars(drawing.patches, glyphs) || hasAxis(text) || hasLegend(drawing, glyphs);
+  hasBars(drawing.patches, glyphs) ||
+  hasAxisFromZero(text) ||
+  hasTickedAxis(drawing, glyphs) ||
+  hasColorScale(drawing.patches) ||
+  hasLegend(drawing, glyphs);

@@ -19,7 +19,7 @@ export function falseDigits(glyphs: Glyph[]): Glyph[] {
     // No digit is as wide as a minus.
     return (
       glyph.right - glyph.left > (next.right - next.left) * 1.25 &&
-      Math.abs(next.left - glyph.right) < glyph.size / 4 &&
+      Math.abs(next.left - glyph.right) < glyph.size * 0.6 &&
       glyph.size === next.size
     );
   });

@@ -8,6 +8,9 @@ import { isBullet, isNearFigures, type Row, regrouped, rowsAround } from './rows
 
 const DASH = /^[-–]$/;
 
+const isCenteredOn = (cell: Phrase, word: Phrase): boolean =>
+  isFlush((cell.start + cell.end) / 2, (word.start + word.end) / 2, word.size);
+
 /**
  * Whether other rows have a cell of their own on each side of a gap, within the width of the phrase that holds it.
  * A plain space beside a word must also be flush with one of them, or any heading over two columns would be cut.
@@ -20,6 +23,7 @@ function liesBetween(cells: Phrase[], whole: Extent, before: Phrase, after: Phra
   const partsFigures = isFigure(before) && isFigure(after) && !mayBeOneNumber(before, after);
   if (partsFigures || !isSpace(after.letters[0] as Letter)) return true;
   return (
+    (left.some((cell) => isCenteredOn(cell, before)) && right.some((cell) => isCenteredOn(cell, after))) ||
     left.some(({ end }) => isFlush(end, before.end, before.size)) ||
     right.some(({ start }) => isFlush(start, after.start, after.size))
   );

@@ -17,9 +17,11 @@ export const sizeOf = (cell: Cell): number => (cell[0] as Phrase).size;
 
 const isStruck = ({ letters }: Phrase): boolean => letters.some((letter) => letter.isStruck);
 
+const endsWithHyphen = (line: Phrase | undefined): boolean => line?.letters.at(-1)?.text === '-' && !isAmount(line);
+
 /** The lines that say something of their own. One that is struck out or goes on after a hyphen does not. */
 const entriesOf = (cell: Cell): Phrase[] =>
-  cell.filter((line, at) => !isStruck(line) && (isAmount(line) || cell[at - 1]?.letters.at(-1)?.text !== '-'));
+  cell.filter((line, at) => !isStruck(line) && (isAmount(line) || !endsWithHyphen(cell[at - 1])));
 
 const holdsAmounts = (cell: Cell): boolean =>
   entriesOf(cell).length > 1 && cell.some(isAmount) && !isBrokenAmount(cell);
@@ -57,9 +59,8 @@ export function isOneEntry(cells: Cell[]): boolean {
     !lists.includes(cell) &&
     cell.some((line) => lists[0]?.some(({ baseline }) => isLevel(baseline, line.baseline, cell)));
   const single = cells.filter((cell) => !stacked.includes(cell));
-  const amounts = cells.filter(hasAmount);
   // With one amount in each column of amounts, there is one entry whatever else the row holds.
-  if (amounts.length === 0 && stacked.some(pairsWithList)) return false;
+  if (!single.some(hasAmount) && stacked.some(pairsWithList)) return false;
   if (single.length === 0) return lists.length === 0 && new Set(cells.map((cell) => Math.round(topOf(cell)))).size > 1;
   const all = cells.flat().sort((first, second) => first.baseline - second.baseline);
   return [topOf, middleOf, bottomOf].some((heightOf) =>

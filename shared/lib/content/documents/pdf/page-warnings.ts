@@ -6,6 +6,7 @@ interface Doubts {
   isUnclear: boolean;
   hasUnwrittenMarks: boolean;
   hasFalseDigits: boolean;
+  hasPicture: boolean;
   isChart: boolean;
 }
 
@@ -18,6 +19,7 @@ const CHART =
   '[This page has a chart. Its labels and figures do not form a table, and cannot be paired from this text.]';
 const UNWRITTEN_MARKS =
   '[This page has drawn marks or shading beside its text. They may carry meaning, and the text leaves them out.]';
+const PICTURE = '[This page has a picture. Words in it are not in this text.]';
 const UNCLEAR_BOXES = '[This page may have tick boxes that the text leaves out. Its image shows which are ticked.]';
 
 /** Word may map the stroke that stretches Arabic words to a letter, and then maps other glyphs wrongly too. */
@@ -29,12 +31,13 @@ function hasWrongLetters(text: string): boolean {
 /** Gives the function that writes the warnings for each page of one document, and says whether to show its image. */
 export function pageWarner(output: DocumentWriter): (text: string, doubts: Doubts) => boolean {
   let drawings = 0;
-  return (text, { isUnclear, hasUnwrittenMarks, hasFalseDigits, isChart }) => {
+  return (text, { isUnclear, hasUnwrittenMarks, hasFalseDigits, hasPicture, isChart }) => {
     const isMisspelled = hasFalseDigits || hasWrongLetters(text);
     if (isMisspelled) output.add(WRONG_LETTERS);
     if (isUnclear) output.add(UNCLEAR_BOXES);
-    const hasDrawing = isChart || hasUnwrittenMarks;
-    if (hasDrawing) output.add(isChart ? CHART : UNWRITTEN_MARKS);
+    if (isChart || hasUnwrittenMarks) output.add(isChart ? CHART : UNWRITTEN_MARKS);
+    if (hasPicture) output.add(PICTURE);
+    const hasDrawing = isChart || hasUnwrittenMarks || hasPicture;
     return (hasDrawing && ++drawings <= MAX_DRAWINGS_SHOWN) || isMisspelled || isUnclear;
   };
 }

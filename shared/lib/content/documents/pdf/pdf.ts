@@ -7,9 +7,9 @@ import type { EarlierTables } from './continued-tables.ts';
 import { readDrawing } from './drawing.ts';
 import { withDrawnMarks } from './drawn-marks.ts';
 import { falseDigits, garbledGlyphs } from './false-glyphs.ts';
-import { areaOf } from './geometry.ts';
 import { readGlyphs, UNKNOWN_CHARACTER } from './glyphs.ts';
 import { pageText } from './layout.ts';
+import { hasPictureInBody, pictureShare } from './page-pictures.ts';
 import { pageWarner } from './page-warnings.ts';
 import { type Pdfium, startPdfium } from './pdfium.ts';
 import { renderPdfPage } from './render.ts';
@@ -44,10 +44,6 @@ function loadPage(pdfium: Pdfium, handle: number): PdfPage {
   return { handle, drawing, box: { left, top, right, bottom } };
 }
 
-function pictureShare({ drawing, box }: PdfPage): number {
-  return drawing.patches.reduce((sum, patch) => sum + (patch.isPicture ? areaOf(patch) : 0), 0) / areaOf(box);
-}
-
 export async function readPdf(bytes: Uint8Array, output: DocumentWriter): Promise<void> {
   const pdfium = await startPdfium();
   const { api } = pdfium;
@@ -75,18 +71,19 @@ export async function readPdf(bytes: Uint8Array, output: DocumentWriter): Promis
     const { glyphs: withMarks, hasUnwrittenMarks } = withDrawnMarks(withBoxes, page.drawing);
     const body = pageText({ glyphs: withMarks, rules, fills: page.drawing.patches }, earlier);
     const text = [body, ...new Set(comments)].filter(Boolean).join('\n');
-    const needsImage = warn(text, {
-      isUnclear,
-      hasUnwrittenMarks,
-      hasFalseDigits: signs.length > 0,
-      isChart: hasChart(text, known, page.drawing),
-    });
-    output.add(text);
     const objects = api.FPDFPage_CountObjects(page.handle);
     const hasArtworkOnly = objects + annotations > 0 && all.length === 0;
     // Letters may also be drawn as outlines, which are shapes and no text.
     const hasOutlines = objects - page.drawing.texts.size > MIN_OUTLINES;
     const isScan = known.length < MAX_STAMP_LENGTH && (pictureShare(page) > MIN_PICTURE_SHARE || hasOutlines);
+    const needsImage = warn(text, {
+      isUnclear,
+      hasUnwrittenMarks,
+      hasPicture: !isScan && hasPictureInBody(page, known),
+      hasFalseDigits: signs.length > 0,
+      isChart: hasChart(text, known, page.drawing),
+    });
+    output.add(text);
     if (!hasArtworkOnly && !isScan && !isGarbled && !needsImage) {
       if (pictureShare(page) > LARGE_PICTURE_SHARE) output.notes.add(PICTURES_NOT_SHOWN);
       return text !== '';

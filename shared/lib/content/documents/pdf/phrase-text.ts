@@ -5,6 +5,7 @@ import { WORD_GAP } from './word-spaces.ts';
 
 // In multiples of the font size.
 const SCRIPT_SHIFT = 0.12;
+const MAX_LETTER_GAP = 0.24;
 const BLANK_LINE = 1.9;
 const PRESENTATION_FORMS = /[\ufb00-\ufdff\ufe70-\ufefc\u2f00-\u2fd5]+/g;
 const DOT_LEADER = / ?(?:\. ?){5,}(?=\S)(?!\.)/g;
@@ -23,8 +24,12 @@ function directionOf(text: string): string {
 function bidirectionalText(letters: Letter[]): string {
   const visual: string[] = [];
   let end = Number.POSITIVE_INFINITY;
+  let previous: Letter | undefined;
   for (const letter of letters.toSorted((first, second) => first.start + first.end - second.start - second.end)) {
-    if (letter.start - end > letter.size * WORD_GAP) visual.push(' ');
+    // An Arabic letter may end short of the next one in its word.
+    const isInWord = previous && [previous, letter].every((each) => isRightToLeft(each) && !each.followsSpace);
+    if (letter.start - end > letter.size * (isInWord ? MAX_LETTER_GAP : WORD_GAP)) visual.push(' ');
+    previous = letter;
     visual.push(letter.text);
     end = Number.isFinite(end) ? Math.max(end, letter.end) : letter.end;
   }
@@ -72,7 +77,7 @@ function cellText(lines: Phrase[], width: number): string {
   return lines
     .map((line, index) => {
       const [text, next] = [phraseText(line), lines[index + 1]];
-      if (!next || /\S-$/.test(text)) return text;
+      if (!next || /[^\s.,]-$/.test(text)) return text;
       const wordEnd = next.letters.find((letter, at) => at > 0 && letter.followsSpace)?.start ?? next.end;
       const hasRoom = line.end - line.start + line.size + wordEnd - next.start < width;
       const joinsNumbers = /\d$/.test(text) && /^\d/.test(next.letters[0]?.text ?? '');

@@ -168,4 +168,4 @@ export function isFigure(phrase: Phrase): boolean {
   return /\d/.test(text) && !/\p{L}{4}/u.test(text);
 }
 
-export const isAmount = (phrase: Phrase): boolean => /^\P{L}*\d[.,]\d\d\P{L}?$/u.test(plainText(phrase));
+export const isAmount = (phrase: Phrase): boolean => /^\P{L}*\d[.,](?:\d\d|[-–])\P{L}?$/u.test(plainText(phrase));

@@ -1,7 +1,7 @@
 /** In a fully ruled table, the borders show which row a cell belongs to, at whatever height its text stands. */
 import type { Box } from './geometry.ts';
 import { groupedBy } from './grouping.ts';
-import { isList, isOneEntry } from './one-row.ts';
+import { isList, isOneEntry, middleOf, sizeOf, topOf } from './one-row.ts';
 import { isAmount, isFigure, type Phrase } from './phrases.ts';
 import { startsMidSentence } from './prose-lines.ts';
 import { bordersAcross, type Row } from './rows.ts';
@@ -64,6 +64,11 @@ const labelsRows = ({ lines, rows }: RuledCell, tall: Set<Phrase>): boolean =>
     rows[at]?.phrases.some((other) => !tall.has(other) && Math.abs(other.baseline - line.baseline) < SAME_LINE_POINTS),
   );
 
+function isCenteredBelow({ lines, ceiling, floor }: RuledCell, firstFloor: number): boolean {
+  const offset = middleOf(lines) - sizeOf(lines) / 3 - (ceiling.top + floor) / 2;
+  return topOf(lines) > firstFloor && Math.abs(offset) < sizeOf(lines) / 2;
+}
+
 /** Boxes of running text make one row, however their lines stand, unless one of them lists figures. */
 function isRowOfText(cells: RuledCell[]): boolean {
   const runsOn = ({ lines }: RuledCell): boolean =>
@@ -79,7 +84,10 @@ function sunkenCells(cells: RuledCell[], hasLooseText: boolean): { sunken: Ruled
   const own = cells.filter((cell) => cell.floor === floor);
   const tall = cells.filter((cell) => cell.floor > floor && isParagraph(cell));
   const tallLines = new Set(tall.flatMap(({ lines }) => lines));
-  const spanning = tall.filter((cell) => !isList(cell.lines) && !labelsRows(cell, tallLines));
+  const isOneValue = ({ lines }: RuledCell): boolean => !isList(lines) || lines.filter(isFigure).length === 1;
+  const spanning = tall.filter(
+    (cell) => isOneValue(cell) && (isCenteredBelow(cell, floor) || !labelsRows(cell, tallLines)),
+  );
   const [row, ...below] = [...new Set(own.flatMap(({ rows }) => rows))].sort(
     (one, other) => one.baseline - other.baseline,
   );

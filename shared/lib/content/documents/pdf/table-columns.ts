@@ -145,7 +145,9 @@ function joinStrayHeadings(columns: Column[], heading: Row): void {
     if (body.cells.size === 0 || body.cells.has(heading)) return [];
     const [top] = [...body.cells.keys()];
     const hasOwnHeading = top && top.phrases.length > 1 && !top.phrases.some(isFigure) && cellsIn(body).some(isFigure);
-    if (hasOwnHeading) return [];
+    // Figures in column after column without a heading stand under one that spans them.
+    const isInGroup = [1, 2].every((step) => at > step && columns[at - step]?.cells.has(heading) === false);
+    if (hasOwnHeading || isInGroup) return [];
     // The label of a total may stand beneath the heading of the column that holds its amount.
     const isTotal = (row: Row): boolean =>
       body.cells.has(row) && row.phrases.length === 2 && (top?.phrases.length ?? 0) > 2;

@@ -53,7 +53,9 @@ function isTwoColumns(rows: Row[], gutter: number): boolean {
   const isBySide = isDrawnBySide(rows, gutter, Math.max(1, rows.length / 8));
   const hasFigure = ({ phrases }: Row): boolean => phrases.some((phrase) => !/\p{L}{4}/u.test(plainText(phrase)));
   const tabular = rows.filter((row) => spans(row, gutter) && row.phrases.length > 2 && hasFigure(row)).length;
-  if (Math.min(...flows) >= Math.max(1, shorter / 5, tabular * (isBySide ? 0.5 : 6))) return true;
+  // Labels and their values may both wrap, but are drawn in turns.
+  const needed = isBySide ? Math.max(1, shorter / 5, tabular / 2) : Math.max(2, shorter / 5, tabular * 6);
+  if (Math.min(...flows) >= needed) return true;
   if (!isBySide || levelRows(rows, gutter).length > shorter / 3) return false;
   // Lists, tables and side bars do not flow like prose, but their lines do not align with those of the other side.
   const isWordy = [left, right].every((side) => proseRows(side) >= Math.max(6, side.length / 2));

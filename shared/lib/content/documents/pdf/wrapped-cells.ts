@@ -47,7 +47,8 @@ function lateRuns(cells: Cell[], places: Map<Phrase, number>): Cell[][] {
     if (firstWrapped < 2 || !wrapped.every(({ length }) => length > 1 && length <= MAX_SHEET_LINES)) return false;
     const startOf = (cell: Cell | undefined): number => Number(cell?.[0]?.start);
     return (
-      startOf(wrapped[0]) < startOf(single.at(-1)) && run.flat().every(({ size }) => size === sizeOf(run[0] as Cell))
+      (single.length > 2 || startOf(wrapped[0]) < startOf(single.at(-1))) &&
+      run.flat().every(({ size }) => size === sizeOf(run[0] as Cell))
     );
   };
   return [0, -1]

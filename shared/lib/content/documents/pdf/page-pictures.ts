@@ -1,0 +1,27 @@
+/** A picture may hold text that the page lacks, such as a stamp, a chart or a pasted table. */
+import { areaOf, holdsCenterOf } from './geometry.ts';
+import type { Glyph } from './glyphs.ts';
+import type { PdfPage } from './visibility.ts';
+
+// These are shares of the page.
+const MIN_AREA = 0.015;
+const LETTERHEAD = 0.2;
+const FOOTER = 0.12;
+const MAX_LABEL_LENGTH = 40;
+
+export function pictureShare({ drawing, box }: PdfPage): number {
+  return drawing.patches.reduce((sum, patch) => sum + (patch.isPicture ? areaOf(patch) : 0), 0) / areaOf(box);
+}
+
+/** Logos stand at the top or the bottom, and a background or a scan has the page's text on it. */
+export function hasPictureInBody({ drawing, box }: PdfPage, glyphs: Glyph[]): boolean {
+  const height = box.top - box.bottom;
+  const body = { ...box, top: box.top - height * LETTERHEAD, bottom: box.bottom + height * FOOTER };
+  return drawing.patches.some(
+    (patch) =>
+      patch.isPicture &&
+      areaOf(patch) > areaOf(box) * MIN_AREA &&
+      holdsCenterOf(body, patch) &&
+      glyphs.filter((glyph) => holdsCenterOf(patch, glyph)).length < MAX_LABEL_LENGTH,
+  );
+}

@@ -1,7 +1,7 @@
 import { MERGED_ABOVE, MERGED_LEFT, rowWriter } from '../merged-cells.ts';
 import type { Box } from './geometry.ts';
 import { phraseText } from './phrase-text.ts';
-import type { Phrase } from './phrases.ts';
+import { isFigure, type Phrase } from './phrases.ts';
 import { startsMidSentence } from './prose-lines.ts';
 import { IN_RED, redNumbers } from './red-numbers.ts';
 import { bordersAcross, type Row, readsRightToLeft } from './rows.ts';
@@ -68,7 +68,8 @@ export function tableLines(table: Row[], columns: Column[], uprights: Box[]): st
     const showsSpans = grid && columns.every(({ cells }, at) => !cells.has(row) || isBoxed(at));
     return columns.map(({ cells }, at) => {
       const own = cells.get(row);
-      if (own) floors[at] = grid || at === 0 ? own[0]?.floor : undefined;
+      if (own)
+        floors[at] = grid || at === 0 || isFigure(own[0]?.lines?.[0] ?? (own[0] as Phrase)) ? own[0]?.floor : undefined;
       // Two cells that share a column are separated by a semicolon, because a bar would shift the columns after them.
       if (own)
         return inOrder(own)

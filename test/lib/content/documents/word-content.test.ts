@@ -115,11 +115,11 @@ describe('a bound content control', () => {
   const stale = run('o') + run('ld');
 
   it.each([
-    ['n:sum[2]', '<w:text/>', '950'],
-    ['@state', '<w:dropDownList><w:listItem w:value="p" w:displayText="Paid"/></w:dropDownList>', 'Paid'],
-    ['n:due[1]', '<w:date w:fullDate="2026-01-01T00:00:00Z"/>', '2027-03-04'],
+    ['n:sum[2]', '<w:text/>', 'old [Word shows: 950]'],
+    ['@state', '<w:dropDownList><w:listItem w:value="p" w:displayText="Paid"/></w:dropDownList>', 'old'],
+    ['n:due[1]', '<w:date w:fullDate="2026-01-01T00:00:00Z"/>', 'old [Word shows: 2027-03-04]'],
     ['n:due[1]', '<w:date w:fullDate="2027-03-04T00:00:00Z"/>', 'old'],
-    ['n:paid[1]', '<w14:checkbox/>', '☒'],
+    ['n:paid[1]', '<w14:checkbox/>', 'old [Word shows: ☒]'],
     ['n:note[1]', '<w:text/>', 'old'],
     ['n:missing[1]', '<w:text/>', 'old'],
     ['n:sum[2]', '<w:picture/>', 'old'],
@@ -130,12 +130,14 @@ describe('a bound content control', () => {
   it('may lie around a paragraph or a cell', async () => {
     const sum = (content) => control('n:sum[2]', '<w:text/>', content);
     const table = `<w:tbl><w:tr>${sum(`<w:tc>${paragraph(stale)}</w:tc>`)}</w:tr></w:tbl>`;
-    expect(await textWith(sum(paragraph(stale)) + paragraph(stale) + table)).toBe('950\nold\n950');
+    expect(await textWith(sum(paragraph(stale)) + paragraph(stale) + table)).toBe(
+      'old [Word shows: 950]\nold\nold [Word shows: 950]',
+    );
   });
 
-  it('gets a note when its text is replaced, and only then', async () => {
-    const notesOn = async (content) => (await readWith(paragraph(control('n:sum[2]', '<w:text/>', content)))).notes;
-    expect(await notesOn(stale)).toEqual([expect.stringContaining('data stored in the file')]);
+  it('gets a note when its text differs, and only then', async () => {
+    const notesOn = async (content) => (await readWith(paragraph(control('n:sum[2]', '<w:text/>', content)))).omissions;
+    expect(await notesOn(stale)).toEqual([expect.stringContaining('bound to data')]);
     expect(await notesOn(run('950'))).toEqual([]);
   });
 
@@ -151,6 +153,12 @@ describe('a bound content control', () => {
   it('keeps its day when the store has the same moment in UTC', async () => {
     const due = paragraph(control('n:due[1]', '<w:date w:fullDate="2027-03-04T00:00:00Z"/>', run('4 March')));
     expect(await textWith(due, '<o:order><o:due>2027-03-03T23:00:00Z</o:due></o:order>')).toBe('4 March');
+  });
+
+  it('passes on no words from the store', async () => {
+    const store = '<o:order><o:sum>CANARY 5</o:sum></o:order>';
+    const { text, omissions } = await readWith(paragraph(control('n:sum[1]', '<w:text/>', stale)), store);
+    expect([text, omissions]).toEqual(['old', [expect.stringContaining('bound to data')]]);
   });
 
   it('keeps its text when the store has another root', async () => {

@@ -14,8 +14,8 @@ interface Bindings {
   output: DocumentWriter;
 }
 
-const REFRESHED =
-  'Some fields were filled in from data stored in the file, as Word does on opening it. A preview may show other text there.';
+const BOUND_TO_OTHER_TEXT =
+  'Some fields are bound to data in the file that differs from their text. Word shows that data instead, and a preview does not. Only numbers, dates and ticks of it are given.';
 const ROWS_NOT_REPEATED =
   'Word fills in a repeating section from data stored in the file. Rows or items may be missing from it, or be out of date.';
 const PROPERTY_STORES = {
@@ -24,6 +24,7 @@ const PROPERTY_STORES = {
 };
 const STEP = /^(?:[^:]+:)?([^:[\]]+)(?:\[(\d+)\])?$/;
 const DAY = /^\d{4}-\d\d-\d\d(?!\d)/;
+const FIGURE = /^[-+\p{Sc}\d.,:/%()\s☐☒]{1,30}$/u;
 const MAX_ZONE_OFFSET = 14 * 3_600_000;
 
 export async function readStores(archive: Archive, related: Map<string, Relationship>): Promise<Stores> {
@@ -67,8 +68,11 @@ function shownValue(properties: Xml, value: string): string {
   return gap <= MAX_ZONE_OFFSET || (day && date.attributes.fullDate?.startsWith(day)) ? '' : (day ?? value);
 }
 
-/** Puts a control's bound value in place of the text in `content`. */
-export function refreshControl(
+/**
+ * Adds a control's bound value after the text in `content`. Nobody may ever see that value, since previews ignore it and
+ * Word skips a path in the wrong namespace, so it replaces nothing and words of it are not passed on.
+ */
+export function addBoundValue(
   properties: Xml | undefined,
   content: Xml | undefined,
   { stores, output }: Bindings,
@@ -80,8 +84,9 @@ export function refreshControl(
   const texts = descendants(content, 't');
   const withoutSpaces = (text: string): string => text.replace(/\s/g, '');
   if (withoutSpaces(texts.map(({ text }) => text).join('')) === withoutSpaces(shown)) return;
-  output.notes.add(REFRESHED);
-  for (const [index, element] of texts.entries()) element.text = index === 0 ? shown : '';
+  output.omissions.add(BOUND_TO_OTHER_TEXT);
+  const last = texts.at(-1);
+  if (last && FIGURE.test(shown)) last.text += ` [Word shows: ${shown}]`;
 }
 
 /** Word gives a table one row for each bound element. That is not done here, so a different count gets a note. */

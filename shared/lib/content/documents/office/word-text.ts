@@ -14,7 +14,7 @@ import { child, childrenNamed, descendants, isFalse, isTrue, setting, type Xml }
 import type { Relationship } from './archive.ts';
 import { mathText } from './math.ts';
 import { fillColor } from './shape-text.ts';
-import { checkRepeatedRows, refreshControl, type Stores } from './word-bindings.ts';
+import { addBoundValue, checkRepeatedRows, type Stores } from './word-bindings.ts';
 import type { WordStyles } from './word-styles.ts';
 
 export interface WordPart {
@@ -165,7 +165,7 @@ function tableText(table: Xml, part: WordPart, around: Surroundings): string {
   const rows = descendants(table, 'tr').map((row, number) => {
     // A control may also lie around a whole cell.
     for (const control of childrenNamed(row, 'sdt'))
-      refreshControl(child(control, 'sdtPr'), child(control, 'sdtContent'), part);
+      addBoundValue(child(control, 'sdtPr'), child(control, 'sdtContent'), part);
     const cells = gap(Number(setting(row, 'trPr', 'gridBefore')));
     for (const cell of descendants(row, 'tc')) {
       const background = shaded(child(cell, 'tcPr', 'shd'), beneath);
@@ -215,7 +215,7 @@ export function wordText(element: Xml, part: WordPart, around: Surroundings): st
     const { instruction = '', result = '' } = part.fields.pop() ?? {};
     return fieldSuffix(instruction, result);
   }
-  if (name === 'sdt') refreshControl(child(element, 'sdtPr'), child(element, 'sdtContent'), part);
+  if (name === 'sdt') addBoundValue(child(element, 'sdtPr'), child(element, 'sdtContent'), part);
   if (name === 't' || name === 'delText') return symbolText(element.text, around.font);
   if (name === 'sym')
     return symbolText(String.fromCharCode(Number.parseInt(attributes.char ?? '', 16)), attributes.font);

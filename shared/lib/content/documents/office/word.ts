@@ -4,7 +4,7 @@ import type { DocumentWriter } from '../output.ts';
 import { child, descendants, isFalse, setting, type Xml } from '../xml.ts';
 import { type Archive, targetsOf } from './archive.ts';
 import { readGraphics } from './graphics.ts';
-import { readStores, refreshControl } from './word-bindings.ts';
+import { addBoundValue, readStores } from './word-bindings.ts';
 import { insertReader } from './word-inserts.ts';
 import { wordNumbering, wordStyles } from './word-styles.ts';
 import { type WordPart, wordText } from './word-text.ts';
@@ -57,7 +57,7 @@ export async function readWord(
     for await (const element of archive.stream(name, elements)) {
       if (output.isFull) return;
       // The properties of a control around a paragraph come just before it.
-      if (element.name === 'p') refreshControl(control, element, part);
+      if (element.name === 'p') addBoundValue(control, element, part);
       control = element.name === 'sdtPr' ? element : undefined;
       if (element.name === 'altChunk' && (await addInserted(relationships.get(element.attributes.id ?? '')?.target)))
         continue;

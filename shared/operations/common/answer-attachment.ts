@@ -24,12 +24,13 @@ async function asText(context: Context, file: File): Promise<Decoded | undefined
 /** The file whole: as text where it is text, and otherwise as base64. */
 async function encoded(context: Context, file: File): Promise<{ encoding: string; content: string }> {
   const { kind } = fileKind(file);
-  const isTextFormat = ['other', 'html', 'calendar', 'rtf'].includes(kind);
+  const mayHideText = ['html', 'rtf', 'officeXml'].includes(kind);
+  const isTextFormat = mayHideText || kind === 'other' || kind === 'calendar';
   const decoded = isTextFormat && (await asText(context, file));
   if (!decoded) return { encoding: 'base64', content: asBuffer(file.bytes).toString('base64') };
   const { text: content, note } = decoded;
   if (note) context.note(note);
-  if ((kind !== 'html' && kind !== 'rtf') || context.output.untouched) return { encoding: 'utf8', content };
+  if (!mayHideText || context.output.untouched) return { encoding: 'utf8', content };
   const page = await readFile(context, file);
   if (page.kind === 'text' && !page.hiddenRemoved && !/<!--|<script/i.test(content))
     return { encoding: 'utf8', content };

@@ -39,6 +39,20 @@ describe('get_attachment', () => {
       });
     });
 
+    it('gives a workbook in XML as its source, unless it hides a row', async () => {
+      const row = (text, attributes = '') =>
+        `<Row${attributes}><Cell><Data ss:Type="String">${text}</Data></Cell></Row>`;
+      const workbook = (rows) =>
+        `<Workbook xmlns="urn:schemas-microsoft-com:office:spreadsheet"><Worksheet ss:Name="A"><Table>${rows}</Table></Worksheet></Workbook>`;
+      const plain = workbook(row('Seen'));
+      expect((await download({ name: 'a.xml', bytes: plain })).json).toMatchObject({
+        encoding: 'utf8',
+        content: plain,
+      });
+      const hiding = workbook(row('Seen') + row('CANARY', ' ss:Hidden="1"'));
+      expect((await download({ name: 'a.xml', bytes: hiding })).json.content).toBe('[Sheet: A]\nSeen');
+    });
+
     it('gives a file of exactly 5 MB as base64, although Graph calls it larger', async () => {
       const bytes = binary(5_242_880);
       const { json } = await download({ name: 'data.bin', bytes });

@@ -61,6 +61,14 @@ const FORMATS: Record<string, (scale: number) => Uint8Array | string> = {
         .map((page) => `<page>${page}</page>`)
         .join(''),
     ),
+  'excel.xml': (scale) => {
+    const rows = each(scale, (text) => `<Row><Cell><Data ss:Type="String">${text}</Data></Cell></Row>`);
+    return `<Workbook xmlns="urn:schemas-microsoft-com:office:spreadsheet"><Worksheet><Table>${rows}</Table></Worksheet></Workbook>`;
+  },
+  'word.xml': (scale) =>
+    `<w:wordDocument xmlns:w="w"><w:body>${each(scale, (text) => paragraph(run(text)))}</w:body></w:wordDocument>`,
+  mht: (scale) =>
+    `MIME-Version: 1.0\nContent-Type: multipart/related; boundary=b\n\n--b\nContent-Type: text/html\n\n${each(scale, (text) => `<p>${text}</p>\n`)}--b--`,
   vcf: (scale) => each(scale, (text) => `BEGIN:VCARD\nFN:Ann\nNOTE:${text}\nEND:VCARD\n`),
   csv: (scale) =>
     Buffer.from(

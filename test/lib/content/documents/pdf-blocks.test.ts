@@ -116,3 +116,26 @@ it('keeps labels beside their values when both wrap', async () => {
   ]);
   expect(await linesOf(rows)).toContain('Notice | 1 month');
 });
+
+it('reads a mirrored page from its first line', async () => {
+  expect(await linesOf('-1 0 0 1 612 0 cm\n', stack(72, 700, ['First line', 'Second line']))).toEqual([
+    'First line',
+    'Second line',
+  ]);
+});
+
+it('keeps a table that is nested in the second column out of the first', async () => {
+  const borders = [[730, 712, 660].map((y) => line(70, y, 500, y)), [70, 280, 500].map((x) => line(x, 730, x, 660))];
+  const rows = [
+    ['Tea', '1.00'],
+    ['Milk', '2.00'],
+  ];
+  const lines = await linesOf(
+    borders,
+    left(74, 718, 'Ours'),
+    left(284, 718, 'Theirs'),
+    table(74, 700, rows),
+    table(284, 700, rows),
+  );
+  expect(lines).toEqual(['Ours | Theirs', 'Tea | 1.00', 'Milk | 2.00', '| Tea | 1.00', '| Milk | 2.00']);
+});

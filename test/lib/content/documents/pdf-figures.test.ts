@@ -125,3 +125,9 @@ it('puts a rate of two lines on the first of the rows beside which it is centere
   const lines = await linesOf(borders, terms, stack(274, 675, ['1.50%', 'Partial']));
   expect(lines.slice(0, 2)).toEqual(['Term 0 | 4.04% | 1.50% / Partial', 'Term 1 | 4.04% | [merged ↑]']);
 });
+
+it('mends the signs of a font that is known to name them wrongly', async () => {
+  const resources = `/Font<</F<</Type/Font${font}>>/M<</Type/Font/Subtype/Type1/BaseFont/AdvP4C4E74/Encoding/WinAnsiEncoding/FirstChar 163/LastChar 163/Widths[700]>>>>`;
+  const content = `${left(72, 700, 'A design of 3')} BT /M 10 Tf 132 700 Td (\\243) Tj ET ${left(142, 700, '2')}`;
+  expect(await textOf(pdf([content], { resources }))).toContain('3 × 2');
+});

@@ -30,6 +30,19 @@ export function cutsGrid({ sides: [left, right] }: BlockPair, uprights: Box[]): 
   return (borders.length > 3 || areCells) && between.length === 1 && borders.slice(1, -1).includes(Number(between[0]));
 }
 
+/** Marks the right side of a pair that are two cells of one row, as when each holds a table of its own. */
+export function withBoxesMarked({ rows, sides: [left, right] }: BlockPair, uprights: Box[]): BlockPair {
+  const [top, bottom] = [rows[0], rows.at(-1)] as [Row, Row];
+  const leftEnd = Math.max(...phrasesIn(left).map(({ end }) => end));
+  const rightStart = Math.min(...phrasesIn(right).map(({ start }) => start));
+  // The borders of an outer table run on into the row above.
+  const outer = uprights.filter((rule) => rule.bottom < top.baseline - top.size * 2 && rule.top > bottom.baseline);
+  const isInTable = outer.length === 3 && outer.filter(({ left: x }) => x > leftEnd && x < rightStart).length === 1;
+  const marked =
+    isInTable && right.length < MAX_CELL_LINES ? right.map((row) => ({ ...row, isInSecondBox: true })) : right;
+  return { rows, sides: [left, marked] };
+}
+
 /** A column goes on as far as it is drawn in one go, although only some of its lines look like prose. */
 export function wholeColumns(found: Row[], run: Row[], gutter: number): Row[] {
   const own = sidesOf(found, gutter).map((side) => phrasesIn(side).map(firstDrawn));

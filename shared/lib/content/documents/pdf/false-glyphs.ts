@@ -1,6 +1,15 @@
 /** A font may not say which characters it draws, or name the wrong ones. */
 import { type Glyph, UNKNOWN_CHARACTER } from './glyphs.ts';
 
+const ADVENT_SIGNS = new Map(Object.entries({ '¼': '=', þ: '+', ð: '(', Þ: ')', '£': '×' }));
+
+/** The suspects whose font writes no word on the page. */
+function inFontsOfSigns(suspects: Glyph[], glyphs: Glyph[]): Glyph[] {
+  if (suspects.length === 0) return [];
+  const wordFonts = new Set(glyphs.filter(({ text }) => /[a-z]/i.test(text)).map(({ font }) => font));
+  return suspects.filter(({ font }) => !wordFonts.has(font));
+}
+
 /** The glyphs of fonts that give no way to tell their characters. Their codes would read as other letters and digits. */
 export function garbledGlyphs(glyphs: Glyph[]): Set<Glyph> {
   const guessed = glyphs.filter(
@@ -23,8 +32,11 @@ export function falseDigits(glyphs: Glyph[]): Glyph[] {
       glyph.size === next.size
     );
   });
-  const writesWords = (font: string): boolean =>
-    glyphs.some((glyph) => glyph.font === font && /[a-z]/i.test(glyph.text));
-  const fonts = [...new Set(suspects.map(({ font }) => font))].filter((font) => !writesWords(font));
-  return suspects.filter(({ font }) => fonts.includes(font));
+  return inFontsOfSigns(suspects, glyphs);
+}
+
+/** Many journals are set in Advent's fonts of signs, which all give the same wrong characters. */
+export function mendSigns(glyphs: Glyph[]): void {
+  const suspects = glyphs.filter(({ font, text }) => ADVENT_SIGNS.has(text) && /(?:^|\+)Adv/.test(font));
+  for (const glyph of inFontsOfSigns(suspects, glyphs)) glyph.text = ADVENT_SIGNS.get(glyph.text) as string;
 }

@@ -16,6 +16,7 @@ export interface Glyph extends Box {
   color?: Color;
   /** The direction of writing, in degrees counterclockwise. */
   angle: number;
+  isMirrored?: boolean;
   /** Whether a space stands before it in the order of drawing. */
   followsSpace: boolean;
   /** Whether the file holds that space. PDFium also makes one up wherever it finds a gap. */
@@ -61,7 +62,12 @@ export function readGlyphs(pdfium: Pdfium, page: number, { texts }: Drawing): Gl
   const { fast, scratch, floats, doubles } = pdfium;
   const textPage = fast.FPDFText_LoadPage(page);
   const glyphs: Glyph[] = [];
-  let style: Pick<Glyph, 'object' | 'size' | 'angle' | 'font' | 'color'> = { object: 0, size: 0, angle: 0, font: '' };
+  let style: Pick<Glyph, 'object' | 'size' | 'angle' | 'font' | 'color' | 'isMirrored'> = {
+    object: 0,
+    size: 0,
+    angle: 0,
+    font: '',
+  };
   let followsSpace = false;
   let followsWrittenSpace = false;
   const placeOf = (object: number): number => texts.get(object)?.place ?? Number.NaN;
@@ -84,6 +90,8 @@ export function readGlyphs(pdfium: Pdfium, page: number, { texts }: Drawing): Gl
       size,
       font,
       color: colorOf(pdfium, object, 'Fill'),
+      // A Type 3 font may turn its glyphs back.
+      isMirrored: font !== '' && a * d < b * c,
       angle: snapped(Math.atan2(b * points, a * points)),
     };
   }
@@ -137,7 +145,7 @@ export function readGlyphs(pdfium: Pdfium, page: number, { texts }: Drawing): Gl
       continue;
     }
     const isUnmapped = fast.FPDFText_HasUnicodeMapError(textPage, index) === 1;
-    const { size, font, color, angle } = style;
+    const { size, font, color, angle, isMirrored } = style;
     const glyph = {
       text,
       left,
@@ -150,6 +158,7 @@ export function readGlyphs(pdfium: Pdfium, page: number, { texts }: Drawing): Gl
       font,
       color,
       angle,
+      isMirrored,
       followsSpace,
       followsWrittenSpace,
       object,

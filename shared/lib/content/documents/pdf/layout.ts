@@ -65,7 +65,9 @@ function linesAt(angle: number, { glyphs, rules, fills }: PageContent, earlier: 
   const uprights = wholeUprights([...drawn, ...openSides(drawn, levels)]);
   const rows = withWholeLines(phraseRows(phrasesOf(glyphs, frame, uprights, levels)), uprights);
   const borders = { uprights, levels, seams: seamsOf(inFrame(fills)) };
-  return blocksOf(rows, levels, uprights).flatMap((block) => blockLines(block, borders, earlier));
+  return blocksOf(rows, levels, uprights).flatMap((block) =>
+    blockLines(block, borders, earlier).map((line) => (block[0]?.isInSecondBox ? `| ${line}` : line)),
+  );
 }
 
 /** A page's text in reading order, with a bar between columns. Text at other angles follows the main text. */

@@ -52,7 +52,7 @@ function spansColumns(
   const all = peers.flatMap(({ cells }) => cells.phrases);
   // Headings that are wider than their cells are evenly spaced, like the words of a justified line.
   const isEvenlySpaced = after.letters[0]?.gap === 'stretched';
-  if (peers.some(({ cells }) => covers(cells, middle))) return false;
+  if (peers.some(({ cells, hasFigure }) => hasFigure && covers(cells, middle))) return false;
   return isEvenlySpaced || liesBetween(all, whole, before, after);
 }
 

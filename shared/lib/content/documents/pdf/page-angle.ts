@@ -1,5 +1,5 @@
 /** A landscape page is often a portrait one whose text is turned. */
-import { type Box, type Matrix, transformed } from './geometry.ts';
+import { type Box, IDENTITY, type Matrix, multiplied, transformed } from './geometry.ts';
 import type { Glyph } from './glyphs.ts';
 import { groupedBy } from './grouping.ts';
 
@@ -9,6 +9,7 @@ export interface PageContent {
   fills: Box[];
 }
 
+const UPSIDE_DOWN: Matrix = [1, 0, 0, -1, 0, 0];
 const TURNS_BACK = new Map<number | undefined, Matrix>([
   [90, [0, -1, 1, 0, 0, 0]],
   [180, [-1, 0, 0, -1, 0, 0]],
@@ -23,7 +24,9 @@ export const byAngle = (glyphs: Glyph[]): [angle: number, glyphs: Glyph[]][] =>
 export function turnedUpright(content: PageContent): PageContent {
   const { glyphs, rules, fills } = content;
   const main = byAngle(glyphs)[0]?.[0];
-  const turn = TURNS_BACK.get(main);
+  const isMirrored = glyphs.filter((glyph) => glyph.isMirrored).length > glyphs.length / 2;
+  const back = TURNS_BACK.get(main);
+  const turn = isMirrored && Number(main) % 90 === 0 ? multiplied(back ?? IDENTITY, UPSIDE_DOWN) : back;
   if (!turn) return content;
   const [a, b, c, d] = turn;
   const turned = glyphs.map((glyph): Glyph => {

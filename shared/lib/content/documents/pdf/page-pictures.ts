@@ -7,6 +7,8 @@ import type { PdfPage } from './visibility.ts';
 const MIN_AREA = 0.015;
 const LETTERHEAD = 0.2;
 const FOOTER = 0.12;
+// A smaller page is a figure or a label, and has no letterhead.
+const MIN_PAPER_POINTS = 350;
 const MAX_LABEL_LENGTH = 40;
 
 export function pictureShare({ drawing, box }: PdfPage): number {
@@ -21,7 +23,7 @@ export function hasPictureInBody({ drawing, box }: PdfPage, glyphs: Glyph[]): bo
     (patch) =>
       patch.isPicture &&
       areaOf(patch) > areaOf(box) * MIN_AREA &&
-      holdsCenterOf(body, patch) &&
+      (height < MIN_PAPER_POINTS || holdsCenterOf(body, patch)) &&
       glyphs.filter((glyph) => holdsCenterOf(patch, glyph)).length < MAX_LABEL_LENGTH,
   );
 }

@@ -6,7 +6,7 @@ import { hasChart } from './charts.ts';
 import type { EarlierTables } from './continued-tables.ts';
 import { readDrawing } from './drawing.ts';
 import { withDrawnMarks } from './drawn-marks.ts';
-import { falseDigits, garbledGlyphs } from './false-glyphs.ts';
+import { falseDigits, garbledGlyphs, mendSigns } from './false-glyphs.ts';
 import { readGlyphs, UNKNOWN_CHARACTER } from './glyphs.ts';
 import { pageText } from './layout.ts';
 import { hasPictureInBody, pictureShare } from './page-pictures.ts';
@@ -61,6 +61,7 @@ export async function readPdf(bytes: Uint8Array, output: DocumentWriter): Promis
     const all = readGlyphs(pdfium, page.handle, page.drawing);
     const glyphs = visible(page, all);
     const garbled = garbledGlyphs(glyphs);
+    mendSigns(glyphs);
     const signs = falseDigits(glyphs);
     for (const glyph of [...garbled, ...signs]) glyph.text = UNKNOWN_CHARACTER;
     const isGarbled = garbled.size > Math.max(glyphs.length / 20, 3);

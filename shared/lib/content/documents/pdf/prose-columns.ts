@@ -1,4 +1,4 @@
-import { type BlockPair, cutsGrid, inReadingOrder, phrasesIn, wholeColumns } from './block-pairs.ts';
+import { type BlockPair, cutsGrid, inReadingOrder, phrasesIn, wholeColumns, withBoxesMarked } from './block-pairs.ts';
 import { drawnBlocks } from './drawn-blocks.ts';
 import type { Box } from './geometry.ts';
 import { type Phrase, plainText } from './phrases.ts';
@@ -104,6 +104,6 @@ export function blocksOf(rows: Row[], levels: Box[], uprights: Box[], depth = 0)
   if (!pair) return [rows];
   const first = rows.indexOf(pair.rows[0] as Row);
   const below = rows.slice(first + pair.rows.length);
-  const parts = [rows.slice(0, first), ...inReadingOrder(pair, below[0]), below];
+  const parts = [rows.slice(0, first), ...inReadingOrder(withBoxesMarked(pair, uprights), below[0]), below];
   return parts.flatMap((part) => blocksOf(part, levels, uprights, depth + 1));
 }

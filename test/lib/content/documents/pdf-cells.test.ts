@@ -66,6 +66,15 @@ describe('a heading over several columns of a PDF table without borders', () => 
     );
   });
 
+  it.each([
+    ['hours', '8', '4'],
+    ['shifts', 'Late', 'Off'],
+  ])('is not a sparse row of %s above one whose values repeat', async (_values, first, second) => {
+    const days = row(700, 'Name', 'Mon', 'Tue', 'Wed', 'Thu', 'Fri');
+    const rows = [row(685, 'Bob', '', first, '', first), row(670, 'Ann', first, second, first, second, first)];
+    expect((await linesOf(days, rows))[1]).toBe(`Bob |  | ${first} |  | ${first}`);
+  });
+
   it('is not a title that is ruled off from the whole table', async () => {
     const title = [left(72, 700, 'Sales'), line(60, 697, 370, 697)];
     expect((await linesOf(title, row(685, 'Region', 'Open', 'Week', 'Month', 'Year'), body))[0]).toBe('Sales');

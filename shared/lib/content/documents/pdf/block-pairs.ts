@@ -69,7 +69,10 @@ function inSections(first: Row[], second: Row[]): Row[][] {
   return hasSections && drawn[0] === first[0] && isTopDown(first) && isTopDown(second) ? sections : [first, second];
 }
 
-/** Text may flow around a box to its right and go on beneath it. The box is then read before the sentence that it would cut. */
+/**
+ * Text may flow around a box to its right and go on beneath it. The box is then read before the sentence that it would
+ * cut.
+ */
 export function inReadingOrder(pair: BlockPair, next: Row | undefined): Row[][] {
   const [left, right] = pair.sides;
   const [box, last, below] = [right[0], left.at(-1), next].map((row) => row?.phrases[0]);

@@ -24,7 +24,9 @@ export interface Drawing {
   shapes: { bounds: Box; read(): SmallShape }[];
   /** The forms that may be seen through a mask. */
   masked: Box[];
-  /** For each text object, its place among all objects and among the texts, and the matrix of the form that holds it. */
+  /**
+   * For each text object, its place among all objects and among the texts, and the matrix of the form that holds it.
+   */
   texts: Map<number, { order: number; place: number; matrix: Matrix; isOnLayer: boolean }>;
 }
 

@@ -1,4 +1,6 @@
-/** Programs finish one block of a page before they draw the block beside it, so the order of drawing can part the two. */
+/**
+ * Programs finish one block of a page before they draw the block beside it, so the order of drawing can part the two.
+ */
 import { type BlockPair, cutsGrid, phrasesIn } from './block-pairs.ts';
 import type { Box } from './geometry.ts';
 import { firstDrawn, type Phrase, plainText } from './phrases.ts';

@@ -10,7 +10,9 @@ function inFontsOfSigns(suspects: Glyph[], glyphs: Glyph[]): Glyph[] {
   return suspects.filter(({ font }) => !wordFonts.has(font));
 }
 
-/** The glyphs of fonts that give no way to tell their characters. Their codes would read as other letters and digits. */
+/**
+ * The glyphs of fonts that give no way to tell their characters. Their codes would read as other letters and digits.
+ */
 export function garbledGlyphs(glyphs: Glyph[]): Set<Glyph> {
   const guessed = glyphs.filter(
     ({ isUnmapped, text }) => isUnmapped || text === UNKNOWN_CHARACTER || /[\ue000-\uf8ff]/.test(text),

@@ -1,6 +1,9 @@
-/** A heading may stand over several others, as a year does over its quarters. Without borders, only its place says which. */
+/**
+ * A heading may stand over several others, as a year does over its quarters. Without borders, only its place says
+ * which.
+ */
 import { MERGED_LEFT } from '../merged-cells.ts';
-import { type Box, extentsOverlap } from './geometry.ts';
+import { type Box, extentsOverlap, isAligned } from './geometry.ts';
 import { isAmount, type Letter, type Phrase, phraseFrom, plainText } from './phrases.ts';
 import { bordersAcross, type Row } from './rows.ts';
 
@@ -11,6 +14,8 @@ const MIN_HEADINGS = 3;
 const MAX_LINES = 3;
 // In multiples of the font size.
 const MAX_PITCH = 2.8;
+
+const NAME_OR_YEAR = /\p{L}.|.\p{L}|(?:19|20)\d\d/u;
 
 const middleOf = ({ start, end }: Phrase): number => (start + end) / 2;
 
@@ -25,12 +30,14 @@ function spansByRules(groups: Phrase[], { phrases, baseline }: Row, levels: Box[
     return [phrases.findIndex(isCovered), phrases.findLastIndex(isCovered)];
   });
   const isGroup = (span?: Span): span is Span =>
-    span !== undefined && span[0] >= 0 && span[1] - span[0] < phrases.length - 1;
-  return spans.every(isGroup) && spans.every(([first, last]) => last > first) ? spans : undefined;
+    span !== undefined && span[1] > span[0] && span[1] - span[0] < phrases.length - 1;
+  return spans.every(isGroup) ? spans : undefined;
 }
 
 /** Groups mostly repeat their headings, so each ends where the same heading comes round. */
 function spansByRepeats(groups: Phrase[], { phrases }: Row): Span[] | undefined {
+  // A sparse row of values may stand over a row whose values repeat, but it opens with its label, as that row does.
+  if (isAligned(groups[0] as Phrase, phrases[0] as Phrase, 1)) return undefined;
   const texts = phrases.map(plainText);
   const placesOf = (text: string): number[] => [...texts.keys()].filter((at) => texts[at] === text);
   const ends = texts.map(placesOf).findLast(({ length }) => length === groups.length) ?? [];
@@ -47,11 +54,17 @@ function spansByRepeats(groups: Phrase[], { phrases }: Row): Span[] | undefined 
   return period > 1 && spans.every(isOver) ? spans : undefined;
 }
 
-/** Gives a group the place of its first heading, and marks the others. One that is alone would pass for a title, and is repeated. */
+/**
+ * Gives a group the place of its first heading, and marks the others. One that is alone would pass for a title, and is
+ * repeated.
+ */
 function spreadOver(group: Phrase, headings: Phrase[], isAlone: boolean): Phrase[] {
   const mark = phraseFrom({ ...(group.letters[0] as Letter), text: MERGED_LEFT, isStruck: false });
   return headings.map(({ start, end }, at) => ({ ...(at === 0 || isAlone ? group : mark), start, end }));
 }
+
+const goOnIn = (upper: Phrase[], lower: Phrase[]): boolean =>
+  upper.length === lower.length && upper.every((group, at) => extentsOverlap(group, lower[at] as Phrase));
 
 export function withGroupHeadings(rows: Row[], uprights: Box[], levels: Box[]): Row[] {
   const spread = [...rows];
@@ -67,15 +80,11 @@ export function withGroupHeadings(rows: Row[], uprights: Box[], levels: Box[]): 
       const corner = line.phrases.filter(({ end }, place) => place === 0 && end < Number(headings[0]?.start));
       const groups = line.phrases.slice(corner.length);
       if (groups.length === 0 && !below) continue;
-      const wraps =
-        groups.length === below?.groups.length &&
-        groups.every((group, place) => extentsOverlap(group, below?.groups[place] as Phrase));
-      const spans = below
-        ? wraps
-          ? below.spans
-          : undefined
-        : (spansByRules(groups, row, levels) ?? spansByRepeats(groups, row));
-      if (!spans || !groups.every((group) => /[\p{L}\p{N}]/u.test(plainText(group)))) break;
+      if (!groups.every((group) => NAME_OR_YEAR.test(plainText(group)))) break;
+      if (below && !goOnIn(groups, below.groups)) break;
+      const spans: Span[] | undefined =
+        below?.spans ?? spansByRules(groups, row, levels) ?? spansByRepeats(groups, row);
+      if (!spans) break;
       const cells = spans.flatMap(([first, last], place) =>
         spreadOver(groups[place] as Phrase, headings.slice(first, last + 1), line.phrases.length === 1),
       );

@@ -49,7 +49,9 @@ function isAttached(frame: Box, rules: Box[]): boolean {
   return rules.some((rule) => boxesOverlap(rule, near) && runsOn(rule));
 }
 
-/** Judges by the shapes on a frame, in the order of drawing. A box may be drawn in layers, such as a face and a border. */
+/**
+ * Judges by the shapes on a frame, in the order of drawing. A box may be drawn in layers, such as a face and a border.
+ */
 function stateOf(frame: SmallShape, shapes: SmallShape[], typed: Glyph[]): State | undefined {
   let [face, hasBorder]: [Color, boolean] = [WHITE, false];
   let marks: SmallShape[] = [];

@@ -33,7 +33,9 @@ const [RAISE, LOWER, STRIKE] = ['\ufdd0\ufdd1', '\ufdd2\ufdd3', '\ufdd4\ufdd5'];
 const CHANGES = { inserted: '\ufdd6\ufdd7', deleted: '\ufdd8\ufdd9' };
 const PENDING_MARK = /[\ufdd0-\ufdd9]/g;
 
-/** Tags one run of text. An editor splits a word into runs freely, so `writtenMarks` joins them before it marks them. */
+/**
+ * Tags one run of text. An editor splits a word into runs freely, so `writtenMarks` joins them before it marks them.
+ */
 export function withMarks(text: string, { isRaised, isLowered, isStruck, change }: Marks): string {
   const tagged = (inner: string, [open, close]: string): string => `${open}${inner}${close}`;
   if (change && text) return tagged(withMarks(text, { isRaised, isLowered, isStruck }), CHANGES[change]);

@@ -5,7 +5,9 @@ const MAX_COLUMNS = 1000;
 // A long table is folded in parts, so that other calls can run in between.
 const ROWS_PER_FOLD = 1000;
 
-/** How many more places the merged cells of a document may cover. Without a limit, short input could give huge output. */
+/**
+ * How many more places the merged cells of a document may cover. Without a limit, short input could give huge output.
+ */
 export interface SpanBudget {
   places: number;
 }

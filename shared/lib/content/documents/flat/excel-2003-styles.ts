@@ -52,7 +52,9 @@ function formatOf(style: Xml, parent: CellFormat): CellFormat {
   };
 }
 
-/** The function that this returns gives a style's format by its id. A style stands after the one that it is based on. */
+/**
+ * The function that this returns gives a style's format by its id. A style stands after the one that it is based on.
+ */
 export function stylesIn(list: Xml | undefined): (id: string | undefined) => CellFormat {
   const formats = new Map<string | undefined, CellFormat>();
   const named = (id = 'Default'): CellFormat => formats.get(id) ?? formats.get('Default') ?? PLAIN;

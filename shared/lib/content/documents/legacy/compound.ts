@@ -40,7 +40,9 @@ export function isOutlookItem(bytes: Uint8Array): boolean {
   );
 }
 
-/** A locked DOCX, XLSX or PPTX is wrapped in the old container. Returns its zip archive, and nothing for another file. */
+/**
+ * A locked DOCX, XLSX or PPTX is wrapped in the old container. Returns its zip archive, and nothing for another file.
+ */
 function packageIn(bytes: Uint8Array): Buffer | undefined {
   if (!mentions(bytes, 'EncryptedPackage')) return undefined;
   if (!mentions(bytes, 'EncryptionInfo')) throw new Unreadable(REASONS.locked);

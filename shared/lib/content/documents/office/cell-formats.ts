@@ -133,11 +133,15 @@ export function fontOf(font: Xml): CellFont {
   };
 }
 
-/** A slash in a date stands for the region's separator. Where a space or nothing follows, that is the dot of `4. März`. */
+/**
+ * A slash in a date stands for the region's separator. Where a space or nothing follows, that is the dot of `4. März`.
+ */
 const withDateDots = (pattern: string): string =>
   pattern.replace(/"[^"]*"|\\.|(?<=[dmy])\/(?=\\? |" |;|$)/gi, (token) => (token === '/' ? '\\.' : token));
 
-/** The region in `[$€-407]` belongs to the currency sign. Its separators would make 1.234 of 1,234 in this cell alone. */
+/**
+ * The region in `[$€-407]` belongs to the currency sign. Its separators would make 1.234 of 1,234 in this cell alone.
+ */
 const withoutRegion = (pattern: string): string =>
   pattern.replace(/\[\$([^\]-]*)-[^\]]*\]/g, (_code, sign: string) => sign && `[$${sign}]`);
 

@@ -131,3 +131,36 @@ it('mends the signs of a font that is known to name them wrongly', async () => {
   const content = `${left(72, 700, 'A design of 3')} BT /M 10 Tf 132 700 Td (\\243) Tj ET ${left(142, 700, '2')}`;
   expect(await textOf(pdf([content], { resources }))).toContain('3 × 2');
 });
+
+it('starts a table at headings that name periods, although other cells stand above', async () => {
+  const above = [
+    left(72, 740, 'To'),
+    left(330, 740, 'Reference'),
+    left(400, 740, 'R-9811'),
+    left(72, 726, 'Fenwick'),
+    left(72, 712, 'Hull'),
+  ];
+  const headings = [left(72, 690, 'Cost'), ['Q1', 'Q2', 'Q3', 'Q4'].map((text, at) => left(190 + at * 70, 690, text))];
+  const rent = [left(72, 676, 'Rent'), [0, 1, 2, 3].map((at) => right(250 + at * 70, 676, `${at + 1},300`))];
+  expect((await linesOf(above, headings, rent)).slice(-2)).toEqual([
+    'Cost | Q1 | Q2 | Q3 | Q4',
+    'Rent | 1,300 | 2,300 | 3,300 | 4,300',
+  ]);
+});
+
+it('marks merged cells although half of the rows have one', async () => {
+  const ys = [712, 694, 676, 658, 640, 622, 604];
+  const borders = [grid([70, 150, 350], ys), line(250, 712, 250, 658)];
+  const rows = ys
+    .slice(1)
+    .map((y, at) => [
+      left(74, y + 6, `${at}:00`),
+      at < 3 ? [left(154, y + 6, 'Talk'), left(254, y + 6, 'Class')] : centered(250, y + 6, 'Lunch'),
+    ]);
+  expect((await linesOf(borders, rows)).at(-1)).toBe('5:00 | Lunch | [merged ←]');
+});
+
+it('keeps a mark in the row whose label wraps', async () => {
+  const cells = [stack(72, 706, ['Support plan for the second', 'year of the contract']), left(300, 706, 'X')];
+  expect(await linesOf(cells)).toEqual(['Support plan for the second year of the contract | X']);
+});

@@ -34,11 +34,8 @@ export function isPlacedApart(before: Phrase, after: Phrase): boolean {
   const hasSign = /^[^\p{L}\p{N}#]$/u.test(left) || CURRENCY_SIGN.test(right);
   if (isSpacedOut || isSentence || hasSign || Math.abs(after.size - before.size) > after.size / 10) return false;
   // A sheet sets a figure flush right and the text beside it flush left, so the two all but touch.
-  const narrowest = mayBeOneNumber(before, after)
-    ? TIGHT_GAP
-    : /\d$/.test(left) && isFigure(before)
-      ? WORD_GAP
-      : MIN_CELL_GAP;
+  const hasFigure = !left.endsWith(',') && (isFigure(before) || isFigure(after));
+  const narrowest = mayBeOneNumber(before, after) ? TIGHT_GAP : hasFigure ? WORD_GAP : MIN_CELL_GAP;
   return after.start - before.end > after.size * narrowest;
 }
 

@@ -36,9 +36,10 @@ function spansByRules(groups: Phrase[], { phrases, baseline }: Row, levels: Box[
 
 /** Groups mostly repeat their headings, so each ends where the same heading comes round. */
 function spansByRepeats(groups: Phrase[], { phrases }: Row): Span[] | undefined {
-  // A sparse row of values may stand over a row whose values repeat, but it opens with its label, as that row does.
-  if (isAligned(groups[0] as Phrase, phrases[0] as Phrase, 1)) return undefined;
   const texts = phrases.map(plainText);
+  // A sparse row of values may stand over a row whose values repeat, but both open with a label that does not.
+  if (isAligned(groups[0] as Phrase, phrases[0] as Phrase, 1) && !texts.includes(texts[0] as string, 1))
+    return undefined;
   const placesOf = (text: string): number[] => [...texts.keys()].filter((at) => texts[at] === text);
   const ends = texts.map(placesOf).findLast(({ length }) => length === groups.length) ?? [];
   if (ends.length < 2) return undefined;

@@ -1,6 +1,7 @@
 /** Whether cells of several lines make one row of a table, or a row for each of their lines. */
 import { isBrokenAmount } from './broken-amounts.ts';
 import { isAmount, isFigure, type Phrase, plainText } from './phrases.ts';
+import { isProse, startsMidSentence } from './prose-lines.ts';
 
 /** The lines of one cell, from the top down. */
 export type Cell = Phrase[];
@@ -68,6 +69,9 @@ export function isOneEntry(cells: Cell[]): boolean {
   );
 }
 
+const isOneSentence = (cell: Cell): boolean =>
+  !startsMidSentence(cell[0] as Phrase) && isProse(cell[0] as Phrase) && cell.slice(1).every(startsMidSentence);
+
 /** A line that is centered between two lines of the cell beside it cannot belong to just one of them. */
 const standsBetweenLines = (cells: Cell[]): boolean =>
   cells.filter(({ length }) => length === 1).length > 1 &&
@@ -79,6 +83,8 @@ export function isOneRow(cells: Cell[], isBetweenRules: boolean): boolean {
   if (cells.some(isList)) return isBetweenRules && cells.some(hasAmount) && isOneEntry(cells);
   const single = cells.filter((cell) => cell.length === 1).flat();
   if (single.some(isFigure) || cells.some(isBrokenAmount)) return true;
+  const wrapped = cells.filter((cell) => cell.length > 1);
+  if (single.length > 0 && wrapped.length > 0 && wrapped.every(isOneSentence)) return true;
   // A heading may open with a figure, as in "1-30 days". A label over its value ends with one.
   const isHeading = (cell: Cell): boolean =>
     cell.length <= MAX_HEADING_LINES &&

@@ -24,7 +24,8 @@ function gridBorders(table: Row[], columns: Column[], uprights: Box[]): number[]
   if (borders.length !== columns.length + 1 || !byRow.every((own) => frame.every((x) => isAmong(own, x))))
     return undefined;
   // Some tables draw a border only between their headings.
-  if (!borders.every((x) => byRow.filter((own) => isAmong(own, x)).length > table.length / 2)) return undefined;
+  const needed = Math.min(table.length / 2, Math.max(2, table.length / 3));
+  if (!borders.every((x) => byRow.filter((own) => isAmong(own, x)).length > needed)) return undefined;
   const startsInBox = ({ start }: Column, at: number): boolean =>
     start > Number(borders[at]) - SAME_BORDER_POINTS && start < Number(borders[at + 1]);
   return columns.every(startsInBox) ? borders : undefined;

@@ -106,7 +106,8 @@ export function tablesOf(rows: Row[], uprights: Box[]): Row[][] {
     const model = open?.model ?? row;
     const isInterrupted = lines.length > 3 || lines.some(({ phrases }) => straddles(phrases, model.phrases));
     const gap = gaps.reduce((widest, next) => Math.max(widest, next), isInterrupted ? FAR_BELOW : 0);
-    const hasOwnHeadings = isHeadingRow(row) && alignedCount(row, model) < row.phrases.length - 1;
+    const hasOwnHeadings =
+      isHeadingRow(gap < NEXT_LINE ? row : asFirstRow(row)) && alignedCount(row, model) < row.phrases.length - 1;
     const opensTable = hasOwnHeadings && (gap >= NEXT_LINE || (isRuled(model, uprights) && !isRuled(row, uprights)));
     const goesOn =
       !opensTable &&

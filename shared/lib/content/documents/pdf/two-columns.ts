@@ -5,6 +5,8 @@ import { phraseRows, type Row } from './rows.ts';
 /** Lines further apart than this many times the font size have a blank line between them. */
 export const BLANK_BAND = 2.4;
 
+const WORD_OR_LIST_NUMBER = /\p{L}{4}|^\d{1,2}[.)]$/u;
+
 export function sidesOf(rows: Row[], gutter: number): [left: Row[], right: Row[]] {
   const all = rows.flatMap(({ phrases }) => phrases);
   return [phraseRows(all.filter(({ end }) => end <= gutter)), phraseRows(all.filter(({ end }) => end > gutter))];
@@ -51,7 +53,8 @@ function isTwoColumns(rows: Row[], gutter: number): boolean {
   ];
   const shorter = Math.min(left.length, right.length);
   const isBySide = isDrawnBySide(rows, gutter, Math.max(1, rows.length / 8));
-  const hasFigure = ({ phrases }: Row): boolean => phrases.some((phrase) => !/\p{L}{4}/u.test(plainText(phrase)));
+  const hasFigure = ({ phrases }: Row): boolean =>
+    phrases.some((phrase) => !WORD_OR_LIST_NUMBER.test(plainText(phrase)));
   const tabular = rows.filter((row) => spans(row, gutter) && row.phrases.length > 2 && hasFigure(row)).length;
   // Labels and their values may both wrap, but are drawn in turns.
   const needed = isBySide ? Math.max(1, shorter / 5, tabular / 2) : Math.max(2, shorter / 5, tabular * 6);

@@ -139,3 +139,11 @@ it('keeps a table that is nested in the second column out of the first', async (
   );
   expect(lines).toEqual(['Ours | Theirs', 'Tea | 1.00', 'Milk | 2.00', '| Tea | 1.00', '| Milk | 2.00']);
 });
+
+it('keeps two addresses apart that all but touch and whose lines are not level', async () => {
+  const [billing, site] = [
+    ['Bill to', 'Fenwick Foods Ltd', 'Unit 29, Dock Park', 'Hull'],
+    ['Site', 'Fenwick Depot', 'Hafenweg 71'],
+  ];
+  expect(await linesOf(stack(72, 700, billing), stack(158, 694, site))).toEqual([...billing, ...site]);
+});

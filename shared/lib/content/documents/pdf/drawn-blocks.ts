@@ -6,6 +6,7 @@ import type { Box } from './geometry.ts';
 import { firstDrawn, type Phrase, plainText } from './phrases.ts';
 import { phraseRows, type Row } from './rows.ts';
 import { BLANK_BAND, flowingLines } from './two-columns.ts';
+import { isNextLine } from './wrapped-cells.ts';
 
 // A long word may reach this many font sizes into the next column.
 const MAX_OVERLAP = 2;
@@ -36,9 +37,30 @@ function sharesBaselines(left: Row[], right: Row[]): boolean {
   return right.filter(isLevel).length > Math.min(left.length, right.length) * 0.6;
 }
 
+/** An address may be centered beside other blocks, so that none of their lines is level with one of its own. */
+function isOffsetAddress(side: Row[], others: Row[]): boolean {
+  // A title may stand above it.
+  const text = side.filter(({ size }) => size === side.at(-1)?.size);
+  if (text.length <= MIN_LINES || others.length < MIN_LINES - 1 || text.some(({ phrases }) => phrases.length > 1))
+    return false;
+  const lines = leading(text);
+  const isParagraph = lines
+    .slice(1)
+    .every((line, at) => isNextLine(lines[at] as Phrase, line) && Math.abs(line.start - Number(lines[0]?.start)) < 1);
+  const isOffset = ({ baseline, size }: Row): boolean =>
+    text.every((row) => Math.abs(row.baseline - baseline) > size * 0.4);
+  return (
+    isParagraph &&
+    text.length !== others.length &&
+    others.filter(isOffset).length >= others.length * 0.6 &&
+    !lines.some((line) => plainText(line).endsWith(':'))
+  );
+}
+
 function areUnrelated(left: Row[], right: Row[]): boolean {
   // Figures that have no label of their own belong to the lines beside them.
   if (wordShare(right) < 0.5) return false;
+  if (isOffsetAddress(left, right)) return true;
   const tables = [left, right].filter(isTable);
   const texts = [left, right].filter((side) => !tables.includes(side));
   if (!texts.every((side) => isOneColumn(side) && side.length >= MIN_LINES && wordShare(side) >= 0.5)) return false;

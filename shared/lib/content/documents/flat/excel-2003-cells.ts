@@ -1,3 +1,4 @@
+import { DAY_MS } from '../../time.ts';
 import { NO_RESULTS } from '../grid.ts';
 import { DAYS_FROM_1900_TO_1904 } from '../office/cell-formats.ts';
 import { type CellFont, type CellStyle, inStyle } from '../office/cell-style.ts';
@@ -9,7 +10,6 @@ const MARKS = new Map<string, CellFont>(
   Object.entries({ S: { isStruck: true }, Sup: { isRaised: true }, Sub: { isLowered: true } }),
 );
 const DATE_TIME = /^(\d{4}-\d\d-\d\d)(?:[T ](\d+):(\d\d)(?::([\d.]+))?)?/;
-const DAY = 86_400_000;
 const DAY_ZERO = Date.UTC(1899, 11, 30);
 /** Excel counts a 29 February 1900, so the days before this one have numbers that are one lower. */
 const MARCH_1900 = 61;
@@ -28,10 +28,10 @@ export function richText(element: Xml, style: CellStyle, output: DocumentWriter)
 /** The time is added apart, because LibreOffice writes a duration as more than 24 hours of the first day. */
 function dayNumber(written: string, from1904: boolean): number {
   const [, day = '', hours = 0, minutes = 0, seconds = 0] = DATE_TIME.exec(written.trim()) ?? [];
-  const days = (Date.parse(day) - DAY_ZERO) / DAY;
+  const days = (Date.parse(day) - DAY_ZERO) / DAY_MS;
   const time = (Number(hours) * 3600 + Number(minutes) * 60 + Number(seconds)) * 1000;
   const offset = from1904 && days >= DAYS_FROM_1900_TO_1904 ? DAYS_FROM_1900_TO_1904 : Number(days < MARCH_1900);
-  return days - offset + time / DAY;
+  return days - offset + time / DAY_MS;
 }
 
 function storedValue({ attributes: { Type: type }, text }: Xml, pattern: string, from1904: boolean): string | number {

@@ -2,6 +2,7 @@
  * A content control may be bound to a value that is stored apart, and Word shows that value when it opens the file.
  * SharePoint and report generators change only the value, and leave the old text in the control.
  */
+import { HOUR_MS } from '../../time.ts';
 import type { DocumentWriter } from '../output.ts';
 import { child, childrenNamed, descendants, isTrue, newElement, type Xml } from '../xml.ts';
 import { type Archive, type Relationship, targetsOf } from './archive.ts';
@@ -25,7 +26,7 @@ const PROPERTY_STORES = {
 const STEP = /^(?:[^:]+:)?([^:[\]]+)(?:\[(\d+)\])?$/;
 const DAY = /^\d{4}-\d\d-\d\d(?!\d)/;
 const FIGURE = /^[-+\p{Sc}\d.,:/%()\s☐☒]{1,30}$/u;
-const MAX_ZONE_OFFSET = 14 * 3_600_000;
+const MAX_ZONE_OFFSET = 14 * HOUR_MS;
 
 export async function readStores(archive: Archive, related: Map<string, Relationship>): Promise<Stores> {
   const stores: Stores = new Map();
@@ -69,8 +70,8 @@ function shownValue(properties: Xml, value: string): string {
 }
 
 /**
- * Adds a control's bound value after the text in `content`. Nobody may ever see that value, since previews ignore it and
- * Word skips a path in the wrong namespace, so it replaces nothing and words of it are not passed on.
+ * Adds a control's bound value after the text in `content`. Nobody may ever see that value, since previews ignore it
+ * and Word skips a path in the wrong namespace, so it replaces nothing and words of it are not passed on.
  */
 export function addBoundValue(
   properties: Xml | undefined,

@@ -1,9 +1,11 @@
 /** Two blocks side by side: how far they reach, and in which order they are read. */
+
 import type { Box } from './geometry.ts';
 import { runsOf } from './grouping.ts';
 import { firstDrawn, type Phrase, plainText } from './phrases.ts';
 import { startsMidSentence } from './prose-lines.ts';
-import { bordersAcross, type Row, readsRightToLeft } from './rows.ts';
+import { bordersAcross, phrasesIn, type Row, readsRightToLeft } from './rows.ts';
+import { distinctBorders, JOINT_POINTS } from './rules.ts';
 import { isDrawnBySide, sidesOf } from './two-columns.ts';
 import { isNextLine } from './wrapped-cells.ts';
 
@@ -13,28 +15,30 @@ export interface BlockPair {
   sides: [left: Row[], right: Row[]];
 }
 
-const SAME_BORDER_POINTS = 3;
 const MIN_LINES = 2;
 // Two longer texts in one frame are the columns of a page.
 const MAX_CELL_LINES = 20;
 
-export const phrasesIn = (rows: Row[]): Phrase[] => rows.flatMap(({ phrases }) => phrases);
+/** Where the left side ends and the right side starts. */
+export const innerEdges = ([left, right]: BlockPair['sides']): [leftEnd: number, rightStart: number] => [
+  Math.max(...phrasesIn(left).map(({ end }) => end)),
+  Math.min(...phrasesIn(right).map(({ start }) => start)),
+];
 
 /** Two tables have a border each where they meet. The columns of one table share theirs. */
 export function cutsGrid({ sides: [left, right] }: BlockPair, uprights: Box[]): boolean {
-  const leftEnd = Math.max(...phrasesIn(left).map(({ end }) => end));
+  const [leftEnd] = innerEdges([left, right]);
   const [row] = right as [Row];
-  const borders = bordersAcross(row, uprights).filter((x, at, all) => !(x - Number(all[at - 1]) < SAME_BORDER_POINTS));
+  const borders = distinctBorders(bordersAcross(row, uprights));
   const areCells = right.length < MAX_CELL_LINES && [...left, ...right].every(({ phrases }) => phrases.length === 1);
-  const between = borders.filter((x) => x > leftEnd - SAME_BORDER_POINTS && x < Number(row.phrases[0]?.start) + 1);
+  const between = borders.filter((x) => x > leftEnd - JOINT_POINTS && x < Number(row.phrases[0]?.start) + 1);
   return (borders.length > 3 || areCells) && between.length === 1 && borders.slice(1, -1).includes(Number(between[0]));
 }
 
 /** Marks the right side of a pair that are two cells of one row, as when each holds a table of its own. */
 export function withBoxesMarked({ rows, sides: [left, right] }: BlockPair, uprights: Box[]): BlockPair {
   const [top, bottom] = [rows[0], rows.at(-1)] as [Row, Row];
-  const leftEnd = Math.max(...phrasesIn(left).map(({ end }) => end));
-  const rightStart = Math.min(...phrasesIn(right).map(({ start }) => start));
+  const [leftEnd, rightStart] = innerEdges([left, right]);
   // The borders of an outer table run on into the row above.
   const outer = uprights.filter((rule) => rule.bottom < top.baseline - top.size * 2 && rule.top > bottom.baseline);
   const isInTable = outer.length === 3 && outer.filter(({ left: x }) => x > leftEnd && x < rightStart).length === 1;

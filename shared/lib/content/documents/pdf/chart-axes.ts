@@ -1,8 +1,7 @@
 /** An axis has figures that count down in even steps. */
 import type { Drawing } from './drawing.ts';
 import type { Box } from './geometry.ts';
-import { type Neighbour, neighboursAmong } from './glyph-lines.ts';
-import type { Glyph } from './glyphs.ts';
+import type { Neighbour, NeighboursOf } from './glyph-lines.ts';
 import { groupedBy, runsOf } from './grouping.ts';
 
 const MIN_TICKS = 4;
@@ -45,13 +44,12 @@ function labelOf(line: Neighbour[], side: Neighbour['side']): number {
 }
 
 /** A tick or a grid line points at the middle of its figure. The rules of a table run between theirs. */
-export function hasTickedAxis({ rules, strokes }: Drawing, glyphs: Glyph[]): boolean {
+export function hasTickedAxis({ rules, strokes }: Drawing, neighboursOf: NeighboursOf): boolean {
   const isLevel = ({ left, right, bottom, top }: Box): boolean => top - bottom < MAX_TICK_POINTS && right - left > 1;
   const alike = groupedBy(
     [...rules, ...strokes].filter(isLevel),
     ({ left, right }) => `${Math.round(left)} ${Math.round(right)}`,
   );
-  const neighboursOf = neighboursAmong(glyphs);
   return [...alike.values()].some((ticks) => {
     if (ticks.length < MIN_TICKS || ticks.length > MAX_TICKS) return false;
     const heights = [...new Set(ticks.map(({ top, bottom }) => Math.round((top + bottom) / 2)))].sort(

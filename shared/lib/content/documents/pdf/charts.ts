@@ -2,7 +2,7 @@
 import { hasAxisFromZero, hasTickedAxis } from './chart-axes.ts';
 import type { Drawing, Patch } from './drawing.ts';
 import type { Box } from './geometry.ts';
-import { neighboursAmong } from './glyph-lines.ts';
+import { type NeighboursOf, neighboursAmong } from './glyph-lines.ts';
 import type { Glyph } from './glyphs.ts';
 import { groupedBy } from './grouping.ts';
 import { isPale, sideOf } from './small-shapes.ts';
@@ -33,15 +33,15 @@ function hasBars(patches: Patch[], glyphs: Glyph[]): boolean {
   return candidates.some((bars) => differ(bars.slice(0, MAX_BARS_TRIED).filter((bar) => hasFigureAtTop(bar, digits))));
 }
 
+const sizeKey = ({ left, right, bottom, top }: Box): string =>
+  `${Math.round(right - left)} ${Math.round(top - bottom)}`;
+
 /** A heat map says everything with the colors of its cells. */
 function hasColorScale(patches: Patch[]): boolean {
   const cells = patches.filter(
     ({ left, right, bottom, top }) => Math.min(right - left, top - bottom) > MIN_BAR_POINTS / 2,
   );
-  const alike = groupedBy(
-    cells,
-    ({ left, right, bottom, top }) => `${Math.round(right - left)} ${Math.round(top - bottom)}`,
-  );
+  const alike = groupedBy(cells, sizeKey);
   const spreads = (shapes: Patch[], edge: 'left' | 'top'): boolean =>
     new Set(shapes.map((shape) => Math.round(shape[edge]))).size > 1;
   return [...alike.values()].some(
@@ -53,7 +53,7 @@ function hasColorScale(patches: Patch[]): boolean {
 }
 
 /** The keys of a legend are alike but for their colors, which come again in larger shapes. */
-function hasLegend({ patches, strokes }: Drawing, glyphs: Glyph[]): boolean {
+function hasLegend({ patches, strokes }: Drawing, glyphs: Glyph[], neighboursOf: NeighboursOf): boolean {
   const largest = Number(glyphs[glyphs.length >> 1]?.size) * MAX_KEY_SIDE;
   const colored = [...patches, ...strokes].filter(
     ({ color }) => !isPale(color) && new Set(color?.slice(0, 3)).size > 1,
@@ -62,24 +62,24 @@ function hasLegend({ patches, strokes }: Drawing, glyphs: Glyph[]): boolean {
     colored.filter((shape) => sideOf(shape) > largest).map(({ color }) => String(color?.slice(0, 3))),
   );
   const keys = colored.filter((shape) => sideOf(shape) <= largest && used.has(String(shape.color?.slice(0, 3))));
-  const neighboursOf = neighboursAmong(glyphs);
   function hasLabel(key: Box): boolean {
     const middle = (key.top + key.bottom) / 2;
     const [nearest] = neighboursOf({ ...key, bottom: middle - largest / 6, top: middle + largest / 6 });
     return nearest?.side === 'after' && nearest.gap < nearest.glyph.size * MAX_KEY_GAP;
   }
-  const alike = groupedBy(
-    keys,
-    ({ left, right, bottom, top }) => `${Math.round(right - left)} ${Math.round(top - bottom)}`,
-  );
+  const alike = groupedBy(keys, sizeKey);
   return [...alike.values()]
     .filter(({ length }) => length > 1 && length <= MAX_KEYS)
     .some((shapes) => new Set(shapes.filter(hasLabel).map(({ color }) => String(color))).size > 1);
 }
 
-export const hasChart = (text: string, glyphs: Glyph[], drawing: Drawing): boolean =>
-  hasBars(drawing.patches, glyphs) ||
-  hasAxisFromZero(text) ||
-  hasTickedAxis(drawing, glyphs) ||
-  hasColorScale(drawing.patches) ||
-  hasLegend(drawing, glyphs);
+export function hasChart(text: string, glyphs: Glyph[], drawing: Drawing): boolean {
+  const neighboursOf = neighboursAmong(glyphs);
+  return (
+    hasBars(drawing.patches, glyphs) ||
+    hasAxisFromZero(text) ||
+    hasTickedAxis(drawing, neighboursOf) ||
+    hasColorScale(drawing.patches) ||
+    hasLegend(drawing, glyphs, neighboursOf)
+  );
+}

@@ -1,10 +1,10 @@
 /**
  * Programs finish one block of a page before they draw the block beside it, so the order of drawing can part the two.
  */
-import { type BlockPair, cutsGrid, phrasesIn } from './block-pairs.ts';
+import { type BlockPair, cutsGrid } from './block-pairs.ts';
 import type { Box } from './geometry.ts';
 import { firstDrawn, type Phrase, plainText } from './phrases.ts';
-import { phraseRows, type Row } from './rows.ts';
+import { phraseRows, phrasesIn, type Row } from './rows.ts';
 import { BLANK_BAND, flowingLines } from './two-columns.ts';
 import { isNextLine } from './wrapped-cells.ts';
 

@@ -2,12 +2,10 @@
 import type { Color } from '../../colors.ts';
 import type { Drawing, Patch } from './drawing.ts';
 import { type Box, boxesOverlap, holdsCenterOf } from './geometry.ts';
-import { type Neighbour, neighboursAmong, type Sign, withSigns } from './glyph-lines.ts';
+import { type Neighbour, type NeighboursOf, neighboursAmong, type Sign, withSigns } from './glyph-lines.ts';
 import type { Glyph } from './glyphs.ts';
 import { groupedBy } from './grouping.ts';
 import { figureOf, isPale, type SmallShape, sideOf } from './small-shapes.ts';
-
-type NeighboursOf = (shape: Box) => Neighbour[];
 
 /** The shapes that make one picture, and the nearest text on its line. */
 interface Mark {

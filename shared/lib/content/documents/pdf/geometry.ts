@@ -65,6 +65,8 @@ export interface Extent {
   end: number;
 }
 
+export const centerOf = ({ start, end }: Extent): number => (start + end) / 2;
+
 export const extentsOverlap = (first: Extent, second: Extent): boolean =>
   first.start < second.end && first.end > second.start;
 

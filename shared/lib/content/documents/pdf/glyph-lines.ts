@@ -10,10 +10,12 @@ export interface Neighbour {
   side: 'before' | 'within' | 'after';
 }
 
+export type NeighboursOf = (shape: Box) => Neighbour[];
+
 const BAND_POINTS = 22;
 
 /** Gives a function that lists the neighbours of a shape, the nearest first. */
-export function neighboursAmong(glyphs: Glyph[]): (shape: Box) => Neighbour[] {
+export function neighboursAmong(glyphs: Glyph[]): NeighboursOf {
   const turn = readingFrame(glyphs[glyphs.length >> 1]?.angle ?? 0);
   const bandOf = ({ top, bottom }: Box): number => Math.round((top + bottom) / 2 / BAND_POINTS);
   let bands: Map<number, (Box & { glyph: Glyph })[]> | undefined;

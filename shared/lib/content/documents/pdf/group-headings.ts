@@ -3,7 +3,7 @@
  * which.
  */
 import { MERGED_LEFT } from '../merged-cells.ts';
-import { type Box, extentsOverlap, isAligned } from './geometry.ts';
+import { type Box, centerOf, extentsOverlap, isAligned } from './geometry.ts';
 import { isAmount, type Letter, type Phrase, phraseFrom, plainText } from './phrases.ts';
 import { bordersAcross, type Row } from './rows.ts';
 
@@ -17,13 +17,11 @@ const MAX_PITCH = 2.8;
 
 const NAME_OR_YEAR = /\p{L}.|.\p{L}|(?:19|20)\d\d/u;
 
-const middleOf = ({ start, end }: Phrase): number => (start + end) / 2;
-
 /** Each group may have a rule of its own beneath it. */
 function spansByRules(groups: Phrase[], { phrases, baseline }: Row, levels: Box[]): Span[] | undefined {
   const spans = groups.map((group): Span | undefined => {
     const covers = ({ left, right }: Box, phrase: Phrase): boolean =>
-      left < middleOf(phrase) && right > middleOf(phrase);
+      left < centerOf(phrase) && right > centerOf(phrase);
     const rule = levels.find((each) => each.top > group.baseline && each.top < baseline && covers(each, group));
     if (!rule || groups.some((other) => other !== group && covers(rule, other))) return undefined;
     const isCovered = (heading: Phrase): boolean => covers(rule, heading);
@@ -46,7 +44,7 @@ function spansByRepeats(groups: Phrase[], { phrases }: Row): Span[] | undefined 
   const period = Number(ends[1]) - Number(ends[0]);
   const spans = ends.map((last, at): Span => [(ends[at - 1] ?? Math.max(last - period, -1)) + 1, last]);
   const isOver = ([first, last]: Span, at: number): boolean => {
-    const middle = middleOf(groups[at] as Phrase);
+    const middle = centerOf(groups[at] as Phrase);
     return (
       middle > (phrases[first - 1]?.end ?? Number.NEGATIVE_INFINITY) &&
       middle < (phrases[last + 1]?.start ?? Number.POSITIVE_INFINITY)

@@ -1,15 +1,14 @@
 /** Two cells may stand no further apart than two words. The other rows of their table then show where to part them. */
 import { isFlush, isListItem, isPlacedApart, mayBeOneNumber, repeatsGap } from './cell-gaps.ts';
 import { type CutRow, covers, cutRow, headedRow, isDrawnApart, isSpace, peersOf } from './cut-rows.ts';
-import { type Extent, extentsOverlap } from './geometry.ts';
+import { centerOf, type Extent, extentsOverlap } from './geometry.ts';
 import { CURRENCY_SIGN, isFigure, type Letter, type Phrase, plainText } from './phrases.ts';
 import { isProse } from './prose-lines.ts';
 import { isBullet, isNearFigures, type Row, regrouped, rowsAround } from './rows.ts';
 
 const DASH = /^[-–]$/;
 
-const isCenteredOn = (cell: Phrase, word: Phrase): boolean =>
-  isFlush((cell.start + cell.end) / 2, (word.start + word.end) / 2, word.size);
+const isCenteredOn = (cell: Phrase, word: Phrase): boolean => isFlush(centerOf(cell), centerOf(word), word.size);
 
 /**
  * Whether other rows have a cell of their own on each side of a gap, within the width of the phrase that holds it.

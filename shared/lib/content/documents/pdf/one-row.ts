@@ -45,6 +45,8 @@ export function isList(cell: Cell): boolean {
   return holdsAmounts(cell) || entries.filter(isFigure).length > 2 || new Set(forms).size < forms.length || hasLabels;
 }
 
+const hasSeveralAmounts = (cell: Cell): boolean => entriesOf(cell).filter(isAmount).length > 1;
+
 const hasAmount = (cell: Cell): boolean => cell.some(isAmount) || isBrokenAmount(cell);
 
 const isLevel = (first: number, second: number, cell: Cell): boolean =>
@@ -54,8 +56,7 @@ const isLevel = (first: number, second: number, cell: Cell): boolean =>
 export function isOneEntry(cells: Cell[]): boolean {
   const stacked = cells.filter((cell) => entriesOf(cell).length > 1 && !isBrokenAmount(cell));
   const lists = stacked.filter(isList);
-  if (lists.some((list) => entriesOf(list).filter(isAmount).length > 1 || list.length !== lists[0]?.length))
-    return false;
+  if (lists.some((list) => hasSeveralAmounts(list) || list.length !== lists[0]?.length)) return false;
   const pairsWithList = (cell: Cell): boolean =>
     !lists.includes(cell) &&
     cell.some((line) => lists[0]?.some(({ baseline }) => isLevel(baseline, line.baseline, cell)));
@@ -79,7 +80,7 @@ const standsBetweenLines = (cells: Cell[]): boolean =>
 
 export function isOneRow(cells: Cell[], isBetweenRules: boolean): boolean {
   if (cells.length < 2) return false;
-  if (standsBetweenLines(cells) && !cells.some((cell) => entriesOf(cell).filter(isAmount).length > 1)) return true;
+  if (standsBetweenLines(cells) && !cells.some(hasSeveralAmounts)) return true;
   if (cells.some(isList)) return isBetweenRules && cells.some(hasAmount) && isOneEntry(cells);
   const single = cells.filter((cell) => cell.length === 1).flat();
   if (single.some(isFigure) || cells.some(isBrokenAmount)) return true;

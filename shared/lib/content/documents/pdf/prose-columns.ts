@@ -1,4 +1,4 @@
-import { type BlockPair, cutsGrid, inReadingOrder, phrasesIn, wholeColumns, withBoxesMarked } from './block-pairs.ts';
+import { type BlockPair, cutsGrid, innerEdges, inReadingOrder, wholeColumns, withBoxesMarked } from './block-pairs.ts';
 import { drawnBlocks } from './drawn-blocks.ts';
 import type { Box } from './geometry.ts';
 import { type Phrase, plainText } from './phrases.ts';
@@ -63,13 +63,8 @@ function runsBeside(rows: Row[], gutter: number, levels: Box[]): Row[][][] {
 }
 
 /** Longer lines or headings further on may cross the gutter that found two columns, so others are tried. */
-function furtherRows(
-  { rows: found, sides: [left, right] }: BlockPair,
-  rows: Row[],
-  levels: Box[],
-): [Row[], gutter: number][] {
-  const leftEnd = Math.max(...phrasesIn(left).map(({ end }) => end));
-  const rightStart = Math.min(...phrasesIn(right).map(({ start }) => start));
+function furtherRows({ rows: found, sides }: BlockPair, rows: Row[], levels: Box[]): [Row[], gutter: number][] {
+  const [leftEnd, rightStart] = innerEdges(sides);
   return [rightStart - 1, (leftEnd + rightStart) / 2].map((gutter) => {
     const runs = runsBeside(rows, gutter, levels).map((bands) => bands.flat());
     const run = runs.find((lines) => found.every((row) => lines.includes(row)));

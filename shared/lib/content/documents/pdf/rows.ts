@@ -24,6 +24,8 @@ const TABLE_REACH = 6;
 const sharedWidth = (first: Extent, second: Extent): number =>
   Math.min(first.end, second.end) - Math.max(first.start, second.start);
 
+export const phrasesIn = (rows: Row[]): Phrase[] => rows.flatMap(({ phrases }) => phrases);
+
 export const isBullet = ({ letters }: Phrase): boolean =>
   letters.length <= 2 && letters.every(({ text }) => BULLET.test(text));
 

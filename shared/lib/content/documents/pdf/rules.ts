@@ -8,6 +8,10 @@ export const JOINT_POINTS = 3;
 // A map or a plot has more.
 const MAX_UPRIGHTS = 400;
 
+/** Leaves one of the places at which a border is drawn twice. `places` run from left to right. */
+export const distinctBorders = (places: number[]): number[] =>
+  places.filter((x, at) => x - (places[at - 1] ?? Number.NEGATIVE_INFINITY) >= JOINT_POINTS);
+
 const mirrored = (box: Box): Box => transformed(box, [0, 1, 1, 0, 0, 0]);
 
 /** From the top down. */

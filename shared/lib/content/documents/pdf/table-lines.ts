@@ -5,12 +5,10 @@ import { isFigure, type Phrase } from './phrases.ts';
 import { startsMidSentence } from './prose-lines.ts';
 import { IN_RED, redNumbers } from './red-numbers.ts';
 import { bordersAcross, type Row, readsRightToLeft } from './rows.ts';
+import { distinctBorders, JOINT_POINTS } from './rules.ts';
 import type { Column } from './table-columns.ts';
 
-const SAME_BORDER_POINTS = 3;
-
-const isAmong = (borders: number[], x: number): boolean =>
-  borders.some((other) => Math.abs(other - x) < SAME_BORDER_POINTS);
+const isAmong = (borders: number[], x: number): boolean => borders.some((other) => Math.abs(other - x) < JOINT_POINTS);
 
 /**
  * The borders of a table that has one box for each column, within a frame. Only there does a missing border show a
@@ -18,8 +16,7 @@ const isAmong = (borders: number[], x: number): boolean =>
  */
 function gridBorders(table: Row[], columns: Column[], uprights: Box[]): number[] | undefined {
   const byRow = table.map((row) => bordersAcross(row, uprights));
-  const all = byRow.flat().sort((first, second) => first - second);
-  const borders = all.filter((x, at) => x - (all[at - 1] ?? Number.NEGATIVE_INFINITY) >= SAME_BORDER_POINTS);
+  const borders = distinctBorders(byRow.flat().sort((first, second) => first - second));
   const frame = [Number(borders[0]), Number(borders.at(-1))];
   if (borders.length !== columns.length + 1 || !byRow.every((own) => frame.every((x) => isAmong(own, x))))
     return undefined;
@@ -27,7 +24,7 @@ function gridBorders(table: Row[], columns: Column[], uprights: Box[]): number[]
   const needed = Math.min(table.length / 2, Math.max(2, table.length / 3));
   if (!borders.every((x) => byRow.filter((own) => isAmong(own, x)).length > needed)) return undefined;
   const startsInBox = ({ start }: Column, at: number): boolean =>
-    start > Number(borders[at]) - SAME_BORDER_POINTS && start < Number(borders[at + 1]);
+    start > Number(borders[at]) - JOINT_POINTS && start < Number(borders[at + 1]);
   return columns.every(startsInBox) ? borders : undefined;
 }
 
@@ -38,7 +35,7 @@ function moveToFirstColumn(row: Row, columns: Column[], grid: number[], borders:
     if (!cell || isAmong(borders, Number(grid[at]))) continue;
     const [left, right] = [Number(borders.findLast((x) => x < cell.start)), Number(borders.find((x) => x > cell.end))];
     const first = columns[grid.findIndex((x) => isAmong([left], x))];
-    const isCentered = Math.abs(cell.start + cell.end - left - right) < SAME_BORDER_POINTS;
+    const isCentered = Math.abs(cell.start + cell.end - left - right) < JOINT_POINTS;
     if (
       !first ||
       !isCentered ||
@@ -69,13 +66,14 @@ export function tableLines(table: Row[], columns: Column[], uprights: Box[]): st
     const showsSpans = grid && columns.every(({ cells }, at) => !cells.has(row) || isBoxed(at));
     return columns.map(({ cells }, at) => {
       const own = cells.get(row);
-      if (own)
-        floors[at] = grid || at === 0 || isFigure(own[0]?.lines?.[0] ?? (own[0] as Phrase)) ? own[0]?.floor : undefined;
-      // Two cells that share a column are separated by a semicolon, because a bar would shift the columns after them.
-      if (own)
+      if (own) {
+        const [first] = own as [Phrase];
+        floors[at] = grid || at === 0 || isFigure(first.lines?.[0] ?? first) ? first.floor : undefined;
+        // Two cells that share a column are separated by a semicolon, because a bar would shift the columns after them.
         return inOrder(own)
           .map((cell) => cellText(cell, columns[at] as Column))
           .join(' ; ');
+      }
       if (showsSpans && !isBoxed(at)) return MERGED_LEFT;
       return row.baseline < (floors[at] ?? row.baseline) ? MERGED_ABOVE : '';
     });

@@ -46,12 +46,8 @@ function standsOverRows(band: Box, size: number, level: Glyph[]): boolean {
 }
 
 function levelHeadings(band: TurnedLine[], level: Glyph[]): [replaced: Glyph[], heading: Glyph][] | undefined {
-  const [
-    {
-      phrase,
-      glyphs: [model],
-    },
-  ] = band as [TurnedLine & { glyphs: [Glyph] }];
+  const { phrase, glyphs } = band[0] as TurnedLine;
+  const model = glyphs[0] as Glyph;
   const [box, { size }] = [band.reduce<Box>(around, model), phrase];
   if (!standsOverRows(box, size, level)) return undefined;
   const beside = level.filter(({ y }) => y > box.bottom - size / 2 && y < box.top);

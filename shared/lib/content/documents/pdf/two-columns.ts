@@ -1,6 +1,6 @@
 import { firstDrawn, type Phrase, plainText } from './phrases.ts';
 import { isProse } from './prose-lines.ts';
-import { phraseRows, type Row } from './rows.ts';
+import { phraseRows, phrasesIn, type Row } from './rows.ts';
 
 /** Lines further apart than this many times the font size have a blank line between them. */
 export const BLANK_BAND = 2.4;
@@ -8,7 +8,7 @@ export const BLANK_BAND = 2.4;
 const WORD_OR_LIST_NUMBER = /\p{L}{4}|^\d{1,2}[.)]$/u;
 
 export function sidesOf(rows: Row[], gutter: number): [left: Row[], right: Row[]] {
-  const all = rows.flatMap(({ phrases }) => phrases);
+  const all = phrasesIn(rows);
   return [phraseRows(all.filter(({ end }) => end <= gutter)), phraseRows(all.filter(({ end }) => end > gutter))];
 }
 
@@ -38,7 +38,7 @@ function levelRows(rows: Row[], gutter: number): Row[] {
 
 /** Programs draw one column of a page after the other, but a table row by row. */
 export function isDrawnBySide(rows: Row[], gutter: number, crossings = 1): boolean {
-  const drawn = rows.flatMap(({ phrases }) => phrases).sort((first, second) => firstDrawn(first) - firstDrawn(second));
+  const drawn = phrasesIn(rows).sort((first, second) => firstDrawn(first) - firstDrawn(second));
   const sides = drawn.map(({ end }) => end > gutter);
   return sides.filter((side, index) => index > 0 && side !== sides[index - 1]).length <= crossings;
 }

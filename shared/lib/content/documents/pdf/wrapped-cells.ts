@@ -4,7 +4,7 @@ import { groupedBy, runsOf } from './grouping.ts';
 import { bottomOf, type Cell, isOneRow, middleOf, SAME_HEIGHT, sizeOf, topOf } from './one-row.ts';
 import { firstDrawn, type Phrase } from './phrases.ts';
 import { isProse, startsMidSentence } from './prose-lines.ts';
-import type { Row } from './rows.ts';
+import { phrasesIn, type Row } from './rows.ts';
 
 // Distances are in multiples of the font size.
 export const MAX_LINE_PITCH = 1.75;
@@ -99,7 +99,7 @@ export function withWholeCells(rows: Row[], levels: Box[]): Row[] {
     const used = cells.flat().map((phrase) => places.get(phrase) ?? 0);
     const [from, to] = [Math.min(...used), Math.max(...used) + 1];
     const lines = rows.slice(from, to);
-    if (lines.length < 2 || lines.flatMap(({ phrases }) => phrases).length > used.length) continue;
+    if (lines.length < 2 || phrasesIn(lines).length > used.length) continue;
     if (!isOneRow(cells, isBetweenRules(lines, levels))) continue;
     merged.fill(undefined, from, to);
     merged[from] = { ...(lines[0] as Row), lastBaseline: lines.at(-1)?.baseline, phrases: cells.map(wrappedCell) };

@@ -15,6 +15,20 @@ describe('a long positioned report stays whole', () => {
   });
 });
 
+describe('pages without words lead on to the next text', () => {
+  const PAPER = 'width:794px;height:1123px';
+  const scan = '<img src="page.png" width="794" height="1123">';
+
+  it.each([
+    ['blank pages', steps(1200, (top) => at(top, '', PAPER)) + at(48_000, 'Total 500', PAPER)],
+    ['positioned pictures', steps(1200, (top) => at(top, scan)) + at(48_000, 'Total 500')],
+    ['pictures in the flow', scan.repeat(40) + at(44_000, 'Total 500')],
+    ['tall pages', steps(3508, (top) => at(top, '', 'width:2480px;height:3508px')) + at(140_400, 'Total 500')],
+  ])('%s', (_what, html) => {
+    expect(htmlText(html)).toEqual({ text: expect.stringContaining('Total 500'), hiddenRemoved: false });
+  });
+});
+
 describe('text far below the end is hidden', () => {
   it.each([
     ['in a short mail', at(5000, 'CANARY')],
@@ -22,6 +36,15 @@ describe('text far below the end is hidden', () => {
     ['after a report', steps(400, (top) => at(top, 'Line')) + at(20_000, 'CANARY')],
     ['after empty boxes', steps(400, (top) => at(top, '&nbsp;.')) + at(15_000, 'CANARY')],
     ['after hidden text', steps(400, (top) => at(top, 'Line', 'color:white')) + at(15_000, 'CANARY')],
+    [
+      'after hidden pages',
+      steps(400, (top) => at(top, '', 'width:600px;height:400px;opacity:0')) + at(15_000, 'CANARY'),
+    ],
+    ['after one tall box', at(0, '', 'width:600px;height:9000px') + at(9000, 'CANARY')],
+    [
+      'on a page of its own',
+      at(0, 'Line', 'width:600px;height:800px') + at(9999, 'CANARY', 'width:600px;height:800px'),
+    ],
     ['in steps that add up', at(4000, at(4000, 'CANARY'))],
     ['in a box that does not scroll', steps(400, (top) => at(top, 'Line')) + at(6000, 'CANARY', 'position:fixed')],
   ])('%s', (_where, html) => {

@@ -57,6 +57,7 @@ function* write(
     let { look, style } = appearanceOf(element, declared, outer, parent.isFlex);
     cascade.spendOn(style);
     if (pageEnd.isFarAbove(look)) look = { ...look, gone: true };
+    pageEnd.followPaper(element, style, look);
     if (!look.gone) look = cascade.openingStylesOf(element).reduce(withOpening, look);
     if (look.cover && !staysBelow(look.cover, element, style)) look = { ...look, cover: undefined };
     const lookOutsideTable = element.name === 'table' ? outer : parent.lookOutsideTable;

@@ -9,6 +9,8 @@ export interface Xml {
   text: string;
   /** How much of its parent's text stands before it. OpenDocument mixes text and elements. */
   offset: number;
+  /** How deep it lies in its part. Only an element that is streamed, and so has no parent, has this. */
+  depth?: number;
 }
 
 // Readers recurse over elements. Office's own files nest about twenty deep.
@@ -34,6 +36,7 @@ export function elementParser(keep: Keep, found: Xml[]): { write(text: string): 
         // A slide has both `id` and `r:id`, and the second is the one that leads anywhere.
         for (const key in given) if (key !== 'id' || !attributes.id) attributes[localName(key)] = given[key];
         const element: Xml = { name, attributes, children: [], text: '', offset: open.at(-1)?.text.length ?? 0 };
+        if (open.length === 0) element.depth = depth;
         if (kept === 'tag') return void found.push(element);
         open.at(-1)?.children.push(element);
         open.push(element);

@@ -135,6 +135,13 @@ describe('a bound content control', () => {
     );
   });
 
+  it('adds nothing to the next paragraph when it is empty', async () => {
+    expect(await readWith(control('n:sum[2]', '<w:text/>', '') + paragraph(run('Deposit')))).toMatchObject({
+      text: 'Deposit',
+      omissions: [expect.stringContaining('bound to data')],
+    });
+  });
+
   it('gets a note when its text differs, and only then', async () => {
     const notesOn = async (content) => (await readWith(paragraph(control('n:sum[2]', '<w:text/>', content)))).omissions;
     expect(await notesOn(stale)).toEqual([expect.stringContaining('bound to data')]);

@@ -5,10 +5,10 @@ import type { Keep, Xml } from '../xml.ts';
 /** A part's root element, or its bytes in base64. */
 export type TreePart = [name: string, content: Xml | string];
 
-function* kept(element: Xml, keep: Keep): Generator<Xml> {
+function* kept(element: Xml, keep: Keep, depth = 1): Generator<Xml> {
   const how = keep(element.name);
-  if (how) yield how === 'whole' ? element : { ...element, children: [], text: '' };
-  if (how !== 'whole') for (const inner of element.children) yield* kept(inner, keep);
+  if (how) yield how === 'whole' ? { ...element, depth } : { ...element, depth, children: [], text: '' };
+  if (how !== 'whole') for (const inner of element.children) yield* kept(inner, keep, depth + 1);
 }
 
 /** Offers parts that are parsed already to the readers of zipped files. */

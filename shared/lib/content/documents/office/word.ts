@@ -56,8 +56,10 @@ export async function readWord(
     let control: Xml | undefined;
     for await (const element of archive.stream(name, elements)) {
       if (output.isFull) return;
-      // The properties of a control around a paragraph come just before it.
-      if (element.name === 'p') addBoundValue(control, element, part);
+      // The properties of a control around a paragraph come just before it. After an empty control, the next element
+      // lies no deeper than they do.
+      if (Number(element.depth) <= Number(control?.depth)) addBoundValue(control, undefined, part);
+      else if (element.name === 'p') addBoundValue(control, element, part);
       control = element.name === 'sdtPr' ? element : undefined;
       if (element.name === 'altChunk' && (await addInserted(relationships.get(element.attributes.id ?? '')?.target)))
         continue;

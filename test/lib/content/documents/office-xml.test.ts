@@ -160,6 +160,11 @@ describe('an MHT file', () => {
     expect(await textOf(file)).toBe('See the list\n\n[Attachment: a.csv]\na,1');
   });
 
+  it('gives a page that has parts of its own', async () => {
+    const forms = '--b2\r\nContent-Type: text/html\r\n\r\n<p>Total 40\r\n--b2--';
+    expect(await textOf(archive(['multipart/alternative; boundary=b2', forms]))).toBe('Total 40');
+  });
+
   it('says that it has other pages', async () => {
     expect(await read(archive(['text/html', '<p>Total 40'], ['text/html', 'CANARY']))).toMatchObject({
       text: 'Total 40',
@@ -167,7 +172,29 @@ describe('an MHT file', () => {
     });
   });
 
-  it('gives the sheets of a workbook, and says that they may be hidden', async () => {
+  it('gives the sheets that a workbook shows, under their names', async () => {
+    const hidden = '<x:WorksheetOptions><x:Visible>SheetHidden</x:Visible></x:WorksheetOptions>';
+    const sheet = (name, link, options = '') =>
+      `<x:ExcelWorksheet><x:Name>${name}</x:Name><x:WorksheetSource HRef="${link}"/>${options}</x:ExcelWorksheet>`;
+    const list =
+      sheet('R&amp;D', 'a%20b/1.htm') + sheet('B', 'a%20b/2.htm', hidden) + sheet('C', '3.htm') + sheet('D', 'cid:d');
+    const page = (name, html) => [`text/html\r\nContent-Location: file:///C:/a b/${name}`, html];
+    const file = archive(
+      page('main.htm', `<!--[if gte mso 9]><x:ExcelWorksheets>${list}</x:ExcelWorksheets><![endif]--><frameset>`),
+      page('tabstrip.htm', 'CANARY'),
+      ['text/html\r\nContent-ID: <d>', 'last'],
+      page('1.htm', '<table><tr><td>a<td>1</table>'),
+      page('2.htm', 'CANARY'),
+      page('3.htm', `<!--[if gte mso 9]>${hidden}<![endif]-->CANARY`),
+    );
+    expect(await read(file)).toMatchObject({
+      text: '[Sheet: R&D]\na | 1\n[Sheet: D]\nlast',
+      hiddenRemoved: true,
+      notes: [],
+    });
+  });
+
+  it('gives all the pages of other frames, and says that they may be hidden', async () => {
     const frames = '<html><frameset><frame src="a.htm"><noframes>Old browser</noframes></frameset></html>';
     expect(await read(archive(['text/html', frames], ['text/html', '<table><tr><td>a<td>1</table>']))).toMatchObject({
       text: 'a | 1',

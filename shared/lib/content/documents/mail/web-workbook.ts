@@ -1,0 +1,32 @@
+/** Excel saves each sheet of a workbook as a web page of its own, and lists them in a comment of the main page. */
+import { htmlText } from '../../html/html-text.ts';
+import type { DocumentWriter } from '../output.ts';
+import { child, elementsIn } from '../xml.ts';
+
+const SHEET_LIST = /<x:ExcelWorksheets>.*<\/x:ExcelWorksheets>/is;
+const HIDDEN = /<x:Visible>\s*Sheet(?:Very)?Hidden/i;
+
+/** The text of the sheets that show. It is undefined unless the main page lists sheets, and all their pages are found. */
+export function webWorkbookText(
+  main: string,
+  pageAt: (link: string) => string | undefined,
+  output: DocumentWriter,
+): string | undefined {
+  const sheets: string[] = [];
+  const list = SHEET_LIST.exec(main)?.[0] ?? '';
+  for (const sheet of elementsIn(list, (name) => (name === 'ExcelWorksheet' ? 'whole' : undefined))) {
+    const link = child(sheet, 'WorksheetSource')?.attributes.HRef;
+    const page = link ? pageAt(link) : undefined;
+    // A sheet's options stand either in the list or in its own page.
+    if (child(sheet, 'WorksheetOptions', 'Visible')?.text.includes('Hidden') || HIDDEN.test(page ?? '')) {
+      output.hiddenRemoved = true;
+      sheets.push('');
+    } else if (page === undefined) return undefined;
+    else {
+      const { text, hiddenRemoved } = htmlText(page);
+      output.hiddenRemoved ||= hiddenRemoved;
+      sheets.push(`[Sheet: ${child(sheet, 'Name')?.text ?? ''}]\n${text}\n`);
+    }
+  }
+  return sheets.length > 0 ? sheets.join('') : undefined;
+}

@@ -4,15 +4,19 @@ import type { DocumentWriter } from '../output.ts';
 import { child, childrenNamed, descendants, isFalse, isTrue, setting, type Xml } from '../xml.ts';
 import type { Archive, Relationship } from './archive.ts';
 import { formatted } from './cell-formats.ts';
+import { diagramText } from './diagrams.ts';
+import { paragraphsText } from './shape-text.ts';
 
 type Points = Map<number, string>;
 
-function paragraphs(element: Xml | undefined): string[] {
-  const text = (paragraph: Xml): string =>
-    descendants(paragraph, 't')
-      .map((run) => run.text)
-      .join('');
-  return descendants(element, 'p').map(text).filter(Boolean);
+/** A title, a label or an item on one line. It is typed in, or is the stored text of a cell. */
+function captionText(element: Xml | undefined, output: DocumentWriter): string {
+  const typed = element ? paragraphsText(element, { relationships: new Map(), graphic: () => '', output }) : '';
+  const linked = descendants(child(element, 'tx', 'strRef'), 'v').map(({ text }) => text);
+  return [...typed.split('\n'), ...linked]
+    .map((line) => line.trim())
+    .filter(Boolean)
+    .join(' ');
 }
 
 function pointText(value: string, pattern: string | undefined, from1904: boolean): string {
@@ -79,7 +83,9 @@ function plotsIn(element: Xml | undefined): Xml[] {
   return child(element, 'ser') ? [element] : element.children.flatMap(plotsIn);
 }
 
-function chartText(chart: Xml | undefined): string {
+function chartText(chart: Xml | undefined, output: DocumentWriter): string {
+  const captions = (elements: (Xml | undefined)[]): string[] =>
+    elements.map((element) => captionText(element, output)).filter(Boolean);
   const setting1904 = child(chart, 'date1904');
   const from1904 = setting1904 !== undefined && !isFalse(setting1904.attributes.val);
   const axes = descendants(chart, 'catAx', 'dateAx', 'valAx');
@@ -93,8 +99,8 @@ function chartText(chart: Xml | undefined): string {
       return [labels.get(index), value].filter(Boolean).join(': ') + size;
     });
     const names = descendants(childrenNamed(series, 'tx')[0], 'v').map(({ text }) => text);
-    const captions = paragraphs(child(series, 'dLbls')).map((caption) => `[Label] ${caption}`);
-    return rowText([names.join(' ') || 'Series', ...values, ...captions]);
+    const typed = captions(childrenNamed(child(series, 'dLbls'), 'dLbl')).map((caption) => `[Label] ${caption}`);
+    return rowText([names.join(' ') || 'Series', ...values, ...typed]);
   };
   const axesById = new Map(axes.map((axis) => [setting(axis, 'axId'), axis]));
   const rows = plotsIn(chart).flatMap((plot) => {
@@ -107,8 +113,8 @@ function chartText(chart: Xml | undefined): string {
     });
   });
   const shownAxes = axes.filter((axis) => !isTrue(child(axis, 'delete')?.attributes.val));
-  const axisTitles = shownAxes.flatMap((axis) => paragraphs(child(axis, 'title'))).map((title) => `[Axis] ${title}`);
-  return [['[Chart]', ...paragraphs(child(chart, 'chart', 'title'))].join(' '), ...axisTitles, ...rows].join('\n');
+  const axisTitles = captions(shownAxes.map((axis) => child(axis, 'title'))).map((title) => `[Axis] ${title}`);
+  return [['[Chart]', ...captions([child(chart, 'chart', 'title')])].join(' '), ...axisTitles, ...rows].join('\n');
 }
 
 /** The text of a part's charts and SmartArt diagrams, which are parts of their own, by relationship id. */
@@ -119,8 +125,12 @@ export async function readGraphics(
 ): Promise<(element: Xml) => string> {
   const texts = new Map<string | undefined, string>();
   for (const [id, { type, target }] of relationships) {
-    if (type === 'chart') texts.set(id, chartText(await archive.read(target)));
-    if (type === 'diagramData') texts.set(id, ['[Diagram]', ...paragraphs(await archive.read(target))].join('\n'));
+    if (type === 'chart') texts.set(id, chartText(await archive.read(target), output));
+    if (type === 'diagramData')
+      texts.set(
+        id,
+        diagramText(await archive.read(target), (item) => captionText(item, output)),
+      );
     if (type === 'chartEx') output.omissions.add('Waterfall, funnel, map and other newer charts are not read.');
   }
   return ({ attributes }) => texts.get(attributes.id ?? attributes.dm) ?? '';

@@ -1,3 +1,4 @@
+import { noteArrows } from '../arrows.ts';
 import { REASONS } from '../document.ts';
 import { MERGED_ABOVE, MERGED_LEFT, rowWriter } from '../merged-cells.ts';
 import { type DocumentWriter, joinBounded } from '../output.ts';
@@ -111,7 +112,9 @@ export async function drawingText(
 ): Promise<string> {
   const relationships = await archive.relationships(part);
   const graphic = await readGraphics(archive, relationships, output);
-  const shapes = shapesIn(root ?? (await archive.read(part)), { ...canvas, relationships, graphic, output });
+  const drawing = root ?? (await archive.read(part));
+  if (!canvas.isMaster) noteArrows(drawing, output);
+  const shapes = shapesIn(drawing, { ...canvas, relationships, graphic, output });
   // A sheet anchors its shapes to cells, and the places that they state need not be true.
   return inReadingOrder(canvas.size ? shapes : shapes.map(({ text }) => ({ text })));
 }

@@ -1,4 +1,5 @@
 import { type Color, parseColor, WHITE } from '../../colors.ts';
+import { noteArrows } from '../arrows.ts';
 import type { InnerReader } from '../document.ts';
 import type { DocumentWriter } from '../output.ts';
 import { child, descendants, isFalse, setting, type Xml } from '../xml.ts';
@@ -74,6 +75,7 @@ export async function readWord(
   for await (const [element, text] of blocks(main, ['background', 'p', 'tbl', 'altChunk', 'sdtPr', 'sectPr'])) {
     const section = element.name === 'sectPr' ? element : child(element, 'pPr', 'sectPr');
     if (section) sections.push(section);
+    noteArrows(element, output);
     output.add(text);
   }
   const settings = await archive.read(targetsOf(related, 'settings')[0]);

@@ -1,4 +1,5 @@
 import { type Color, WHITE } from '../../colors.ts';
+import { noteArrows } from '../arrows.ts';
 import { LAST_COLUMN } from '../cell-ranges.ts';
 import { REASONS, Unreadable } from '../document.ts';
 import { Grid, leaveOutHidden } from '../grid.ts';
@@ -68,6 +69,7 @@ async function readSheets(
     ['table', 'table-column'],
   )) {
     if (output.isFull) break;
+    if (!sheet?.isHidden) noteArrows(element, output);
     if (element.name === 'table') {
       endSheet();
       const master = styles.masterPage(element.attributes['style-name']);
@@ -122,6 +124,7 @@ export async function readOpenDocument(archive: Archive, output: DocumentWriter)
   if (kind !== 'text') return readSlides(archive, sheet, scope);
   for await (const element of archive.stream(CONTENT, [...TEXT_BLOCKS, ...CHANGE_MARKS])) {
     if (output.isFull) return;
+    noteArrows(element, output);
     output.add(tidy(elementText(element, scope)));
   }
   addHeadersAndFooters(sheet, scope);

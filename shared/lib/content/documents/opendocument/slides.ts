@@ -1,4 +1,5 @@
 import { type Color, WHITE } from '../../colors.ts';
+import { noteArrows } from '../arrows.ts';
 import type { Archive } from '../office/archive.ts';
 import { HIDDEN_SLIDES } from '../office/slides.ts';
 import { inReadingOrder } from '../reading-order/reading-order.ts';
@@ -77,6 +78,7 @@ export async function readSlides(archive: Archive, sheet: Xml | undefined, scope
     const canvas = canvasOf(page, master);
     output.add(`[Slide ${number}]`);
     output.add(inReadingOrder(shapesOf(shapesOn(page), canvas, scope)));
+    noteArrows(page, output);
     addMasterText(page, master, canvas);
     const notes = tidy(blocks(child(page, 'notes'), { ...scope, boxFill: WHITE }));
     if (notes) output.add(`[Speaker notes] ${notes}`);

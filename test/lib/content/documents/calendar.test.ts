@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { textOf } from './support.ts';
+import { read, textOf } from './support.ts';
 
 describe('calendar and contact files', () => {
   it("gives an event's times in the reader's zone, and an all-day event its last day", async () => {
@@ -95,5 +95,36 @@ describe('calendar and contact files', () => {
     expect(await event(['DTEND;VALUE=DATE:20270101', 'DTSTART;VALUE=DATE:20270101'])).toContain(
       'End: 2027-01-01 (all day)',
     );
+  });
+});
+
+describe('an event', () => {
+  const event = (...lines) => ['BEGIN:VCALENDAR', 'BEGIN:VEVENT', ...lines, 'END:VEVENT', 'END:VCALENDAR'].join('\r\n');
+  const HTML = 'X-ALT-DESC;FMTTYPE=text/html:<p>Gate 4\\, north</p><p hidden>CANARY</p>';
+
+  it.each([
+    [
+      [
+        'DTSTART;TZID=Asia/Tokyo:20260504T000000',
+        'DTEND;TZID=Asia/Tokyo:20260505T000000',
+        'X-MICROSOFT-CDO-ALLDAYEVENT:TRUE',
+      ],
+      'Start: 2026-05-04 (all day)\nEnd: 2026-05-04 (all day)',
+    ],
+    [
+      ['RECURRENCE-ID;RANGE=THISANDFUTURE:20260504T090000Z'],
+      'Replaces the occurrence of: 2026-05-04 11:00 Europe/Berlin, and all later ones',
+    ],
+    [['RRULE:FREQ=DAILY', 'EXRULE:FREQ=WEEKLY;BYDAY=SU'], 'Repeats: FREQ=DAILY\nDoes not repeat: FREQ=WEEKLY;BYDAY=SU'],
+    [['FREEBUSY;FBTYPE=FREE:20260504T090000Z/PT1H'], 'Free: 20260504T090000Z/PT1H'],
+    [['DESCRIPTION:\\n', HTML], 'Description: Gate 4, north'],
+    [['DESCRIPTION:Gate 4', HTML], 'Description: Gate 4'],
+  ])('with %j reads as a calendar shows it', async (lines, expected) => {
+    expect(await textOf(event(...lines))).toBe(`[Event]\n${expected}`);
+  });
+
+  it('says that it has an attachment', async () => {
+    const { omissions } = await read(event('ATTACH;ENCODING=BASE64;VALUE=BINARY:AAAA'));
+    expect(omissions).toEqual([expect.stringContaining('attached')]);
   });
 });

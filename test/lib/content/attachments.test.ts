@@ -247,6 +247,12 @@ describe('limits, under a 256 MiB heap', () => {
     expect(JSON.stringify(sandbox.graph.requests)).not.toContain('$value');
   });
 
+  it('reads a Word 2003 XML file whose whole tree would not fit in memory', async () => {
+    const body = '<w:p><w:r/><w:r/></w:p>'.repeat(300_000) + paragraph(run('Total 40'));
+    const bytes = Buffer.from(`<w:wordDocument xmlns:w="w"><w:body>${body}</w:body></w:wordDocument>`);
+    expect((await download(file(bytes), 'text')).text).toContain('> Total 40');
+  });
+
   it.each([
     ['a zip bomb', () => zipBomb(101), REASONS.unpacksTooLarge],
     ['a zip bomb that lies about its size', () => zipBomb(101, 5000), REASONS.broken],

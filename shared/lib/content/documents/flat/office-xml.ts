@@ -8,6 +8,12 @@ import { readExcel2003 } from './excel-2003.ts';
 import { type TreePart, treeArchive } from './tree-archive.ts';
 import { word2003Parts } from './word-2003.ts';
 
+function rootOf(text: string): Xml {
+  const [root] = elementsIn(text, () => 'whole');
+  if (!root) throw new Unreadable(REASONS.broken);
+  return root;
+}
+
 function packageParts(root: Xml): TreePart[] {
   return childrenNamed(root, 'part').map((part) => [
     part.attributes.name?.replace(/^\//, '') ?? '',
@@ -30,10 +36,8 @@ function openDocumentParts(root: Xml): TreePart[] {
 export async function readOfficeXml(text: string, output: DocumentWriter, readInner: InnerReader): Promise<void> {
   const [tag] = elementsIn(text, () => 'tag');
   if (tag?.name === 'Workbook') return readExcel2003(text, output);
-  const [root] = elementsIn(text, () => 'whole');
-  if (!root) throw new Unreadable(REASONS.broken);
-  if (root.name === 'document') return readOpenDocument(treeArchive(openDocumentParts(root), output), output);
-  const archive = treeArchive(root.name === 'package' ? packageParts(root) : word2003Parts(root), output);
+  if (tag?.name === 'document') return readOpenDocument(treeArchive(openDocumentParts(rootOf(text)), output), output);
+  const archive = treeArchive(tag?.name === 'package' ? packageParts(rootOf(text)) : word2003Parts(text), output);
   const main = await mainPartOf(archive);
   if (!main) throw new Unreadable(REASONS.broken);
   await readMainPart(archive, main, output, readInner);

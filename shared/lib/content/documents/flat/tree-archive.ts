@@ -2,8 +2,8 @@ import { type Archive, archiveOf, keyOf } from '../office/archive.ts';
 import type { DocumentWriter } from '../output.ts';
 import type { Keep, Xml } from '../xml.ts';
 
-/** A part's root element, or its bytes in base64. */
-export type TreePart = [name: string, content: Xml | string];
+/** A part's root element, its bytes in base64, or a function that gives its elements one by one. */
+export type TreePart = [name: string, content: Xml | string | (() => Iterable<Xml>)];
 
 function* kept(element: Xml, keep: Keep, depth = 1): Generator<Xml> {
   const how = keep(element.name);
@@ -21,9 +21,10 @@ export function treeArchive(list: TreePart[], output: DocumentWriter): Archive {
         const content = parts.get(keyOf(part));
         return Buffer.from(typeof content === 'string' ? content : '', 'base64');
       },
-      elements(part, keep) {
+      *elements(part, keep) {
         const content = parts.get(keyOf(part));
-        return typeof content === 'object' ? kept(content, keep) : [];
+        if (typeof content === 'object') yield* kept(content, keep);
+        if (typeof content === 'function') for (const element of content()) yield* kept(element, keep);
       },
     },
     output,

@@ -1,6 +1,6 @@
 /** Word 2003 XML is a .docx file in one piece, with older names. It is rewritten into the parts of one. */
 import { NUMBER_FORMATS } from '../office/word-styles.ts';
-import { child, childrenNamed, descendants, newElement, type Xml } from '../xml.ts';
+import { child, descendants, elementsIn, type Keep, newElement, type Xml } from '../xml.ts';
 import type { TreePart } from './tree-archive.ts';
 
 const NEWER_NAMES = new Map(
@@ -23,6 +23,8 @@ const NEWER_NAMES = new Map(
 const ASIDES = new Map(
   Object.entries({ footnote: 'footnotes', endnote: 'endnotes', comment: 'comments', hdr: 'header', ftr: 'footer' }),
 );
+const HEAD = ['styles', 'lists', 'docPr', 'bgPict'];
+const BLOCKS = ['p', 'tbl', 'sectPr', 'annotation'];
 
 function rename(element: Xml): void {
   const { name, attributes } = element;
@@ -32,7 +34,8 @@ function rename(element: Xml): void {
   if (name === 'nfc') attributes.val = NUMBER_FORMATS.get(Number(attributes.val));
 }
 
-export function word2003Parts(root: Xml): TreePart[] {
+/** Rewrites elements, and collects the parts and relationships that they refer to. */
+function rewriter() {
   const parts: TreePart[] = [];
   const relationships: Xml[] = [];
 
@@ -66,16 +69,43 @@ export function word2003Parts(root: Xml): TreePart[] {
     return newElement(`${name}Reference`, [], { id: attributes.id });
   }
 
-  rewrite(root);
-  addPart('styles', child(root, 'styles'));
-  addPart('numbering', child(root, 'lists'));
-  addPart('settings', child(root, 'docPr'));
-  const background = descendants(child(root, 'bgPict'), 'background').map(({ attributes }) =>
-    newElement('background', [], { color: attributes.bgcolor }),
-  );
+  return { rewrite, addPart, parts, relationships };
+}
+
+/** The elements of the head, and the blocks of the body. */
+function elementsOf(text: string): Iterable<Xml> {
+  let isInBody = false;
+  const keep: Keep = (name) => {
+    isInBody ||= name === 'body';
+    return HEAD.includes(name) || (isInBody && BLOCKS.includes(name)) ? 'whole' : undefined;
+  };
+  return elementsIn(text, keep);
+}
+
+/** A long body does not fit in memory. It is parsed once for its notes and links, and again as it is read. */
+export function word2003Parts(text: string): TreePart[] {
+  const { rewrite, addPart, parts, relationships } = rewriter();
+  const head = newElement('head');
+  for (const element of elementsOf(text)) if (HEAD.includes(rewrite(element).name)) head.children.push(element);
+  addPart('styles', child(head, 'styles'));
+  addPart('numbering', child(head, 'lists'));
+  addPart('settings', child(head, 'docPr'));
+
+  function* document(): Generator<Xml> {
+    yield newElement('document');
+    for (const { attributes } of descendants(child(head, 'bgPict'), 'background'))
+      yield newElement('background', [], { color: attributes.bgcolor });
+    // The same elements in the same order get the same ids.
+    const again = rewriter();
+    for (const element of elementsOf(text)) {
+      const block = again.rewrite(element);
+      if (!HEAD.includes(block.name)) yield block;
+    }
+  }
+
   return [
     ...parts,
-    ['word/document.xml', newElement('document', [...background, ...childrenNamed(root, 'body')])],
+    ['word/document.xml', document],
     ['word/_rels/document.xml.rels', newElement('Relationships', relationships)],
   ];
 }

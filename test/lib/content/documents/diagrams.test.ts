@@ -34,6 +34,11 @@ describe('SmartArt', () => {
     expect(await diagram(named('c', 'a', 'b'), links)).toBe('[Diagram]\na\n  b\nc');
   });
 
+  it('gives an item that has an older form too once', async () => {
+    const forms = `<mc:AlternateContent><mc:Choice>${named('a')}</mc:Choice><mc:Fallback>${named('b')}</mc:Fallback></mc:AlternateContent>`;
+    expect(await diagram(forms)).toBe('[Diagram]\na');
+  });
+
   it('keeps breaks and powers, and leaves out tiny text', async () => {
     const runs = `${typed('Room 4')}<a:br/>${typed('10')}${typed('6', 'baseline="30000"')}${typed('CANARY', 'sz="100"')}`;
     expect(await diagram(item('a', runs))).toBe('[Diagram]\nRoom 4 10^6');

@@ -1,12 +1,12 @@
 /** SmartArt stores its items in no fixed order. Their connections say which comes first, and which lies under which. */
-import { child, childrenNamed, type Xml } from '../xml.ts';
+import { child, descendants, type Xml } from '../xml.ts';
 
 const MAX_INDENT = 20;
 
 /** The items of a diagram as an outline. `textOf` gives the text of one on one line. */
 export function diagramText(model: Xml | undefined, textOf: (item: Xml | undefined) => string): string {
-  const unread = new Map(childrenNamed(child(model, 'ptLst'), 'pt').map((item) => [item.attributes.modelId, item]));
-  const connections = childrenNamed(child(model, 'cxnLst'), 'cxn')
+  const unread = new Map(descendants(child(model, 'ptLst'), 'pt').map((item) => [item.attributes.modelId, item]));
+  const connections = descendants(child(model, 'cxnLst'), 'cxn')
     .map(({ attributes }) => attributes)
     .filter(({ type = 'parOf' }) => type === 'parOf')
     .sort((first, second) => Number(first.srcOrd) - Number(second.srcOrd));

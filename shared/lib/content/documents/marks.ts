@@ -14,10 +14,15 @@ export function grouped(text: string): string {
   return /^(?:[-−+]?[\p{N}.,]+|\p{L}+|.|\([^()]*\)|\[[^[\]]*\])$/u.test(text) ? text : `(${text})`;
 }
 
+/** A note mark 1 straight before 500 must not read as 1500. */
+function script(core: string, text: string, next: string): string {
+  return /\d$/.test(text) && /\d/.test(next) ? `(${core})` : grouped(core);
+}
+
 /** Superscript: 10^6, or 25^1 for a note mark. Endings such as the "nd" of 2nd mean the same without a mark. */
-export const raised = (text: string): string =>
-  marked(text, (core) => (ORDINAL_OR_SIGN.test(core) ? core : `^${grouped(core)}`));
-export const lowered = (text: string): string => marked(text, (core) => `_${grouped(core)}`);
+export const raised = (text: string, next = ''): string =>
+  marked(text, (core) => (ORDINAL_OR_SIGN.test(core) ? core : `^${script(core, text, next)}`));
+export const lowered = (text: string, next = ''): string => marked(text, (core) => `_${script(core, text, next)}`);
 export const struck = (text: string): string => marked(text, (core) => `~~${core}~~`);
 
 export interface Marks {
@@ -47,10 +52,12 @@ export function withMarks(text: string, { isRaised, isLowered, isStruck, change 
 /** Turns the tags of `withMarks` into the marks that a reader sees. */
 export function writtenMarks(text: string): string {
   if (text.search(PENDING_MARK) < 0) return text;
-  const written = (from: string, [open, close]: string, mark: (inner: string) => string): string =>
+  const written = (from: string, [open, close]: string, mark: (inner: string, next: string) => string): string =>
     from
       .replace(new RegExp(`${close}( ?)${open}`, 'g'), '$1')
-      .replace(new RegExp(`${open}([^${open}${close}]*)${close}`, 'g'), (_tagged, inner: string) => mark(inner));
+      .replace(new RegExp(`${open}([^${open}${close}]*)${close}(?=(.?))`, 'g'), (_all, inner: string, next: string) =>
+        mark(inner, next),
+      );
   const inserted = written(text, CHANGES.inserted, (inner) => `[inserted: ${inner}]`);
   const changed = written(inserted, CHANGES.deleted, (inner) => `[deleted: ${inner}]`);
   const scripts = written(written(changed, RAISE, raised), LOWER, lowered);

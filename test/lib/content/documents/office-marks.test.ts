@@ -29,6 +29,11 @@ describe('a digit that is shifted by a distance', () => {
   });
 });
 
+it('keeps a raised digit apart from a figure that follows it', async () => {
+  const mark = run('1', '<w:vertAlign w:val="superscript"/>');
+  expect(await textOf(docx(paragraph(mark + run('500 units') + mark)))).toBe('^(1)500 units^1');
+});
+
 describe('tracked changes', () => {
   const info = '<office:change-info><dc:creator>Ann</dc:creator><text:p>Why</text:p></office:change-info>';
   const region = (id: string, kind: string, content = ''): string =>

@@ -23,7 +23,7 @@ describe('files without text', () => {
       'tooMuchMemory',
       () =>
         docx(paragraph('<c:chart r:id="chart"/>'.repeat(500)), {
-          chart: `<c><chart><title><p><t>${'x'.repeat(1e6)}</t></p></title></chart></c>`,
+          chart: `<c><chart><title><p><r><t>${'x'.repeat(1e6)}</t></r></p></title></chart></c>`,
         }),
     ],
     ['tooManyPages', () => pdf(new Array(2001).fill(''))],

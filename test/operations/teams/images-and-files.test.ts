@@ -1,7 +1,8 @@
 // Also runs over stdio.
+import { decode } from 'jpeg-js';
 import { describe, expect, it } from 'vitest';
 import { fileAttachment } from '../../../sandbox/graph/teams/attachments.ts';
-import { zip } from '../../lib/content/files.ts';
+import { pdf, shown, zip } from '../../lib/content/files.ts';
 import { connect, people } from '../../support/index.ts';
 import { ago, cursorIn, expectInOrder, HOUR } from './support.ts';
 import { useTeamsTool } from './teams-tool.ts';
@@ -55,6 +56,19 @@ describe('read_file', () => {
     const { text } = await teams('read_file', { url, entry: 'B.txt' });
     expect(text).toContain('> Second');
     expect(text).not.toContain('First');
+  });
+
+  it('shows an irregular table of a PDF, and any page that is asked for', async () => {
+    const cells = (y, ...texts) => texts.map((text, at) => shown(text, 72 + at * 100, y, 10)).join('');
+    const content = pdf([cells(700, 'Item', 'Basic', 'Plus') + cells(684, 'Rental', '89.00', '99.00', '7.50')]);
+    store().addChatMessage(store().addChat({ topic: 'Quotes', members: [owner, colleague] }), {
+      attachments: [fileAttachment(store().addFile({ name: 'Quote.pdf', content }))],
+    });
+    const url = /\((https:[^)]+)\)/.exec((await teams('read_chat', { chat: 'Quotes' })).text)?.[1];
+    const [table, page] = [await teams('read_file', { url }), await teams('read_file', { url, entry: 'Page 1' })];
+    expectInOrder(table.text, 'irregular table', 'Rental | 89.00');
+    const heights = [table, page].map(({ result }) => decode(Buffer.from(result.content[1].data, 'base64')).height);
+    expect(heights).toEqual([expect.toSatisfy((height) => height < 150), 1568]);
   });
 
   it('leaves a file shown with its name, link and the missing permission when files are off', async () => {

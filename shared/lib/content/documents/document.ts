@@ -20,7 +20,7 @@ export interface Picture {
 export interface ReadOptions {
   /** An IANA name, for the times in calendar and mail files. */
   timeZone: string;
-  /** The name of one file inside an archive or a message, to read in its place. */
+  /** The name of one file inside an archive or a message, or of a page of a PDF, to read in its place. */
   entry?: string;
   /** The first few pictures from this offset in the text on are drawn. Without it, none is. */
   picturesFrom?: number;
@@ -66,7 +66,7 @@ export const REASONS = {
 /** Adds the text of a file that lies inside the one being read. Returns whether it could be read. */
 export type InnerReader = (file: File) => Promise<boolean>;
 
-/** Ends the reading of a document. The message is one of `REASONS`. */
+/** Ends the reading of a document. The message is shown to the caller, and quotes nothing of the file. */
 export class Unreadable extends Error {}
 
 /** The reason for a file whose bytes are of no kind that we read. */

@@ -36,7 +36,10 @@ async function entriesOf(file: File, timeZone: string, output: DocumentWriter, d
   return entries;
 }
 
-/** Finds a file by its name, in any letter case. `outer.zip/inner.pdf` leads through a file that holds others. */
+/**
+ * Finds a file by its name, in any letter case. `outer.zip/inner.pdf` leads through a file that holds others, and a PDF
+ * holds the images of its pages.
+ */
 export async function findEntry(
   container: File,
   path: string,
@@ -44,6 +47,11 @@ export async function findEntry(
   output: DocumentWriter,
   depth = 0,
 ): Promise<{ file: File; depth: number }> {
+  if (fileKind(container).kind === 'pdf') {
+    const { namedPageImage } = await load(import('./pdf/page-images.ts'));
+    const { mimeType, bytes } = await namedPageImage(container.bytes, path);
+    return { file: { name: path, contentType: mimeType, bytes }, depth };
+  }
   const entries = await entriesOf(container, timeZone, output, depth);
   const wanted = comparable(path);
   const candidates = [

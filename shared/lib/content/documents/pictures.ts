@@ -16,6 +16,21 @@ export function asJpeg(pixels: Pixels): Picture {
   return { mimeType: 'image/jpeg', bytes: encode(pixels, JPEG_QUALITY).data };
 }
 
+/** The pixels between two columns and two lines, as far as the picture has them. */
+export function cropped(source: Pixels, across: [number, number], down: [number, number]): Pixels {
+  const within = ([from, to]: [number, number], length: number): [start: number, length: number] => {
+    const start = Math.min(Math.max(Math.floor(from), 0), length - 1);
+    return [start, Math.max(Math.min(Math.ceil(to), length) - start, 1)];
+  };
+  const [[left, width], [top, height]] = [within(across, source.width), within(down, source.height)];
+  const data = new Uint8Array(width * height * 4);
+  for (let y = 0; y < height; y++) {
+    const start = ((top + y) * source.width + left) * 4;
+    data.set(source.data.subarray(start, start + width * 4), y * width * 4);
+  }
+  return { width, height, data };
+}
+
 /** Resamples a picture onto white. Each new pixel is the mean of those that it covers, which keeps thin strokes. */
 export function resized(source: Pixels, width: number, height: number): Pixels {
   const data = new Uint8Array(width * height * 4);

@@ -1,10 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import { PICTURE_MARK } from '../../../../shared/lib/content/documents/output.ts';
 import { pdf, shown } from '../files.ts';
-import { centered, font, left, line, linesOf, right, stack } from './pdf-pages.ts';
+import { centered, font, grid, left, line, linesOf, right, stack } from './pdf-pages.ts';
 import { textOf } from './support.ts';
-
-const grid = (xs, ys) => [ys.map((y) => line(xs[0], y, xs.at(-1), y)), xs.map((x) => line(x, ys[0], x, ys.at(-1)))];
 
 describe('an amount in a PDF', () => {
   it.each(['-$', 'CHF'])('keeps the %s that is set flush left in its cell', async (sign) => {
@@ -113,7 +111,8 @@ it('leaves a heading empty that follows the columns of a group', async () => {
     right(360, y, '7.07'),
   ];
   const headings = [left(72, 700, 'Element'), left(150, 700, 'Jury'), left(270, 700, 'Ref'), right(360, 700, 'Score')];
-  expect((await linesOf(headings, marks(686, 'Lift'), marks(672, 'Spin'))).slice(0, 2)).toEqual([
+  expect((await linesOf(headings, marks(686, 'Lift'), marks(672, 'Spin'))).slice(0, 3)).toEqual([
+    expect.stringContaining('irregular table'),
     'Element | Jury |  |  |  | Ref | Score',
     'Lift | 1 | 1 | 1 | 1 |  | 7.07',
   ]);
@@ -163,4 +162,13 @@ it('marks merged cells although half of the rows have one', async () => {
 it('keeps a mark in the row whose label wraps', async () => {
   const cells = [stack(72, 706, ['Support plan for the second', 'year of the contract']), left(300, 706, 'X')];
   expect(await linesOf(cells)).toEqual(['Support plan for the second year of the contract | X']);
+});
+
+it.each([
+  ['R\\310gl\\310 103.80 \\304', 'Réglé 103.80 €'],
+  ['ESPA\\321A 103.80 \\304nderung', 'ESPAÑA 103.80 Änderung'],
+])("mends Windows letters only where they were read in the Mac's code page: %s", async (written, expected) => {
+  const content = `BT /F 10 Tf 72 700 Td (${written}) Tj ET`;
+  const file = pdf([content], { font: '/Subtype/Type1/BaseFont/Helvetica/Encoding/WinAnsiEncoding' });
+  expect(await textOf(file)).toContain(expected);
 });

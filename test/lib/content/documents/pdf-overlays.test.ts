@@ -1,8 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import { PICTURE_MARK } from '../../../../shared/lib/content/documents/output.ts';
 import { pdf, shown } from '../files.ts';
-import { centered, filled, left, line, linesOf, right, stack } from './pdf-pages.ts';
-import { textOf } from './support.ts';
+import { centered, filled, font, left, line, linesOf, right, stack } from './pdf-pages.ts';
+import { read, textOf } from './support.ts';
 
 const NAMES = ['Shelf board', 'Steel bracket', 'Wall fixing kit'];
 const perRow = (draw) => NAMES.map((name, at) => [left(72, 700 - at * 20, name), draw(700 - at * 20, at)]);
@@ -119,5 +119,43 @@ describe('a figure beside the text of a PDF', () => {
     ['a ruled column that counts down', axis(-12)],
   ])('shows no page for %s', async (_figure, figure) => {
     expect(await linesOf(text, figure)).not.toContain(PICTURE_MARK);
+  });
+});
+
+describe('text in a PDF that is drawn more than once', () => {
+  it('puts a decimal point that is drawn last back between its digits', async () => {
+    const parts = [left(72, 700, 'Yield'), left(200, 700, '54'), left(215, 700, '5'), left(210, 700, '.')];
+    expect(await linesOf(parts)).toEqual(['Yield | 54.5']);
+  });
+
+  it('reads a line once whose letters are drawn again in part', async () => {
+    const others = [1, 2, 3, 4, 5, 6].map((at) => left(72, 600 - at * 40, 'Other'));
+    expect((await linesOf(left(72, 700, 'Prairie Brand'), others, left(87, 700, 'ir'), left(109.5, 700, 'B')))[0]).toBe(
+      'Prairie Brand',
+    );
+  });
+});
+
+describe('what a reviewer puts on a PDF', () => {
+  const price = [left(72, 700, 'Price'), left(200, 700, '900.00')].join('');
+  const readWith = (annotations) => read(pdf([price], { font, page: `/Annots[${annotations}]` }));
+  const over = '/Rect[195 694 240 712]';
+
+  it('hides a figure that is painted over, and gives the one typed in its place', async () => {
+    const { text, hiddenRemoved } = await readWith(
+      `<</Subtype/Square${over}/IC[1 1 1]/C[1 1 1]>><</Subtype/FreeText/Rect[195 694 260 712]/Contents(750.00)>>`,
+    );
+    expect([text.split('\n')[1], hiddenRemoved]).toEqual(['Price | 750.00', true]);
+  });
+
+  it.each(['/Highlight/C[1 1 0]/QuadPoints[195 712 240 712 195 694 240 694]', '/Square/C[1 0 0]', '/Text'])(
+    'keeps a figure under %s',
+    async (subtype) => {
+      expect((await readWith(`<</Subtype${subtype}${over}>>`)).text).toContain('Price | 900.00');
+    },
+  );
+
+  it('shows a page that has a stamp', async () => {
+    expect((await readWith('<</Subtype/Stamp/Rect[300 600 400 640]>>')).text).toContain(PICTURE_MARK);
   });
 });

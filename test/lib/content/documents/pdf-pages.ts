@@ -9,6 +9,10 @@ export const right = (x, y, text) => left(x - widthOf(text), y, text);
 export const centered = (x, y, text) => left(x - widthOf(text) / 2, y, text);
 export const stack = (x, top, lines, pitch = 12) => lines.map((text, at) => left(x, top - at * pitch, text));
 export const line = (x1, y1, x2, y2) => `${x1} ${y1} m ${x2} ${y2} l S\n`;
+export const grid = (xs, ys) => [
+  ys.map((y) => line(xs[0], y, xs.at(-1), y)),
+  xs.map((x) => line(x, ys[0], x, ys.at(-1))),
+];
 export const filled = (x, y, width, height, color = '0.9 0.9 0.9') =>
   `q ${color} rg ${x} ${y} ${width} ${height} re f Q\n`;
 

@@ -14,7 +14,8 @@ const cell = (text, column, y, alignment) =>
 const row = (cells, y, alignment) => cells.map((text, at) => cell(text, at, y, at > 0 ? alignment : LEFT)).join('');
 
 async function cellsOf(...pages) {
-  const lines = (await textOf(pdf(pages, { font }))).split('\n').filter((line) => !line.startsWith('[Page'));
+  // Where the headings miss their amounts, the page also gets a warning and an image.
+  const lines = (await textOf(pdf(pages, { font }))).split('\n').filter((line) => !line.startsWith('['));
   return lines.map((line) => line.split('|').map((text) => text.trim()));
 }
 const trimmed = (cells) => cells.slice(0, cells.findLastIndex(Boolean) + 1);

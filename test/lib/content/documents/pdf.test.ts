@@ -209,7 +209,11 @@ describe('PDF text that misleads', () => {
 
   it('does not take the codes of an ornament font for letters', async () => {
     const font = '/Subtype/Type1/BaseFont/HouseDingbats/Encoding/WinAnsiEncoding';
-    expect(await linesOf(shown('*'), { font })).toEqual(['\ufffd']);
+    expect(await linesOf(shown('*'), { font })).toEqual([
+      expect.stringContaining('does not identify'),
+      '\ufffd',
+      PICTURE_MARK,
+    ]);
   });
 
   it('warns of a font that turns stretched Arabic words into wrong letters, and shows the page', async () => {

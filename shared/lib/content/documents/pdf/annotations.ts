@@ -9,10 +9,14 @@ export interface Annotations {
   comments: string[];
   /** Where a reviewer drew, stamped or typed. */
   places: Box[];
+  /** Where one may cover the page's text. */
+  covers: Box[];
+  /** The stamps and drawings, which have no text to read. */
+  drawings: Box[];
   count: number;
 }
 
-const [LINK, FREE_TEXT, STRIKE_OUT, POPUP, WIDGET] = [2, 3, 12, 16, 20];
+const [NOTE, LINK, FREE_TEXT, STRIKE_OUT, POPUP, WIDGET] = [1, 2, 3, 12, 16, 20];
 const [LINE, INK, STAMP] = [4, 15, 13];
 const [PUSH_BUTTON, CHECK_BOX, RADIO_BUTTON] = [1, 2, 3];
 const HIDDEN_OR_NO_VIEW = 0b100010;
@@ -30,16 +34,17 @@ function fieldText({ fast, text }: Pdfium, form: number, widget: number): string
   return value && `[Field ${(tip || path.slice(path.lastIndexOf('.') + 1)).slice(0, 80)}] ${value}`;
 }
 
-/** What is on a page without being part of its content. `angle` is the direction of the page's own text. */
-export function readAnnotations(
-  pdfium: Pdfium,
-  page: number,
-  form: number,
-  angle: number,
-  output: DocumentWriter,
-): Annotations {
+/** What is on a page without being part of its content. */
+export function readAnnotations(pdfium: Pdfium, page: number, form: number, output: DocumentWriter): Annotations {
   const { fast, api, scratch, floats } = pdfium;
-  const found: Annotations = { placed: [], comments: [], places: [], count: fast.FPDFPage_GetAnnotCount(page) };
+  const found: Annotations = {
+    placed: [],
+    comments: [],
+    places: [],
+    covers: [],
+    drawings: [],
+    count: fast.FPDFPage_GetAnnotCount(page),
+  };
 
   function boxOf(annotation: number): Box {
     fast.FPDFAnnot_GetRect(annotation, scratch);
@@ -59,7 +64,7 @@ export function readAnnotations(
       text,
       size: FIELD_POINTS,
       font: '',
-      angle,
+      angle: 0,
       followsSpace: true,
       followsWrittenSpace: true,
       object: 0,
@@ -75,18 +80,25 @@ export function readAnnotations(
     let text = '';
     if (subtype === WIDGET) text = fieldText(pdfium, form, annotation);
     else if (subtype !== LINK && subtype !== POPUP) text = contents().trim();
-    if (fast.FPDFAnnot_GetFlags(annotation) & HIDDEN_OR_NO_VIEW) output.withhold(text);
+    const isShown = !(fast.FPDFAnnot_GetFlags(annotation) & HIDDEN_OR_NO_VIEW);
+    if (!isShown) output.withhold(text);
     else if (text && (subtype === WIDGET || subtype === FREE_TEXT)) place(text, annotation);
     else if (text) found.comments.push(`[Comment] ${text}`);
     if ([FREE_TEXT, LINE, INK, STAMP].includes(subtype)) found.places.push(boxOf(annotation));
+    if (isShown && ![NOTE, LINK, POPUP].includes(subtype)) found.covers.push(boxOf(annotation));
+    if (isShown && [LINE, INK, STAMP].includes(subtype)) found.drawings.push(boxOf(annotation));
     if (subtype === STRIKE_OUT) output.omissions.add('A reviewer struck out text in the PDF. It is not marked here.');
     fast.FPDFPage_CloseAnnot(annotation);
   }
   return found;
 }
 
-/** A form may print a box beneath each of its tick boxes. The field's state then takes the place of that sign. */
-export function withFields(glyphs: Glyph[], fields: Glyph[]): Glyph[] {
+/**
+ * Adds the fields in the direction of the page's own text. A form may print a box beneath each of its tick boxes. The
+ * field's state then takes the place of that sign.
+ */
+export function withFields(glyphs: Glyph[], placed: Glyph[]): Glyph[] {
+  const fields = placed.map((field) => ({ ...field, angle: glyphs[glyphs.length >> 1]?.angle ?? 0 }));
   const unmatched = new Set(fields);
   const boxes = fields.filter(({ text }) => TICK_BOX.test(text));
   const printed = glyphs.map((glyph) => {

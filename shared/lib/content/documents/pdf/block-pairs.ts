@@ -1,11 +1,11 @@
 /** Two blocks side by side: how far they reach, and in which order they are read. */
 
-import type { Box } from './geometry.ts';
+import { type Box, type Extent, joined } from './geometry.ts';
 import { runsOf } from './grouping.ts';
 import { firstDrawn, type Phrase, plainText } from './phrases.ts';
 import { startsMidSentence } from './prose-lines.ts';
 import { bordersAcross, phrasesIn, type Row, readsRightToLeft } from './rows.ts';
-import { distinctBorders, JOINT_POINTS } from './rules.ts';
+import { distinctBorders, JOINT_POINTS, wholeLevels } from './rules.ts';
 import { isDrawnBySide, sidesOf } from './two-columns.ts';
 import { isNextLine } from './wrapped-cells.ts';
 
@@ -16,6 +16,7 @@ export interface BlockPair {
 }
 
 const MIN_LINES = 2;
+const MIN_GRID_BORDERS = 4;
 // Two longer texts in one frame are the columns of a page.
 const MAX_CELL_LINES = 20;
 
@@ -25,8 +26,21 @@ export const innerEdges = ([left, right]: BlockPair['sides']): [leftEnd: number,
   Math.min(...phrasesIn(right).map(({ start }) => start)),
 ];
 
+/** Whether the borders of many boxes hang from one rule that runs over both sides. */
+function isInOneGrid(row: Row, sides: Extent, uprights: Box[], rules: Box[]): boolean {
+  const ceiling = rules.findLast(
+    ({ top, left, right }) => top < row.baseline && left < sides.start && right > sides.end,
+  );
+  const hanging = uprights.filter(({ bottom }) => ceiling && bottom < ceiling.top + JOINT_POINTS);
+  const borders = distinctBorders(bordersAcross(row, hanging));
+  return borders.length > MIN_GRID_BORDERS && Number(borders[0]) < sides.start && Number(borders.at(-1)) > sides.end;
+}
+
 /** Two tables have a border each where they meet. The columns of one table share theirs. */
-export function cutsGrid({ sides: [left, right] }: BlockPair, uprights: Box[]): boolean {
+export function cutsGrid({ rows, sides: [left, right] }: BlockPair, uprights: Box[], levels: Box[]): boolean {
+  const whole = phrasesIn(rows).reduce<Extent>(joined, rows[0]?.phrases[0] as Phrase);
+  if (uprights.length > 0 && isInOneGrid(right[right.length >> 1] as Row, whole, uprights, wholeLevels(levels)))
+    return true;
   const [leftEnd] = innerEdges([left, right]);
   const [row] = right as [Row];
   const borders = distinctBorders(bordersAcross(row, uprights));

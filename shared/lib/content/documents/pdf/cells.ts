@@ -1,9 +1,9 @@
 import { isListItem, isPlacedApart, repeatsGap, TIGHT_GAP } from './cell-gaps.ts';
 import type { Box } from './geometry.ts';
 import { partedAtNarrowGaps } from './narrow-gaps.ts';
-import { isAmount, isRuledApart, type Letter, type Phrase, plainText } from './phrases.ts';
+import { isAmount, isFigure, isRuledApart, type Letter, type Phrase, plainText } from './phrases.ts';
 import { isProse } from './prose-lines.ts';
-import { bordersAcross, isNearFigures, type Row, regrouped, rowsAround } from './rows.ts';
+import { bordersAcross, isNearFigures, phrasesIn, type Row, regrouped, rowsAround } from './rows.ts';
 import { WORD_GAP } from './word-spaces.ts';
 
 // Distances are in multiples of the font size. Two typed spaces are a little wider than COLUMN_GAP.
@@ -24,7 +24,11 @@ function isSignOfAmount(sign: Phrase, amount: Phrase, rows: Row[]): boolean {
   if (first?.followsWrittenSpace && first.object === sign.letters[0]?.object) return true;
   const isInColumn = ({ start, end }: Phrase): boolean => start > sign.start && Math.abs(end - amount.end) < sign.size;
   const starts = rows.flatMap(({ phrases }) => phrases.filter(isInColumn)).map(({ start }) => start);
-  return Math.min(amount.start, ...starts) - sign.end < sign.size * MAX_CURRENCY_GAP;
+  const start = Math.min(amount.start, ...starts);
+  if (start - sign.end < sign.size * MAX_CURRENCY_GAP) return true;
+  // In a wide column, no other row has a figure between the two.
+  const isBetween = (cell: Phrase): boolean => cell.end > sign.end + 1 && cell.end < start && isFigure(cell);
+  return starts.length > 2 && start - sign.end < sign.size * MAX_CURRENCY_GAP * 2 && !phrasesIn(rows).some(isBetween);
 }
 
 /** A currency's code or a tax letter is told from a column of its own by the box that it shares with its amount. */

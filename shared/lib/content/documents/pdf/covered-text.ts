@@ -16,11 +16,18 @@ export function setActive({ api }: Pdfium, objects: Set<number>, isActive: boole
 /** How much a pixel changes in one of its colors when the text is drawn. */
 type Change = (shown: number, without: number) => number;
 
-function unchanged(pdfium: Pdfium, page: number, words: Glyph[][], pixels: number, change: Change): Glyph[][] {
+function unchanged(
+  pdfium: Pdfium,
+  page: number,
+  words: Glyph[][],
+  pixels: number,
+  change: Change,
+  form?: number,
+): Glyph[][] {
   const objects = objectsOf(words);
-  const shown = renderPdfPage(pdfium, page, pixels);
+  const shown = renderPdfPage(pdfium, page, pixels, form);
   setActive(pdfium, objects, false);
-  const without = renderPdfPage(pdfium, page, pixels);
+  const without = renderPdfPage(pdfium, page, pixels, form);
   setActive(pdfium, objects, true);
   const differs = (at: number): boolean => change(shown.data[at] ?? 0, without.data[at] ?? 0) >= MIN_PIXEL_CHANGE;
   const leavesMark = (glyph: Glyph): boolean =>
@@ -32,11 +39,13 @@ function unchanged(pdfium: Pdfium, page: number, words: Glyph[][], pixels: numbe
 export const trulyWhite = (pdfium: Pdfium, page: number, words: Glyph[][]): Glyph[][] =>
   unchanged(pdfium, page, words, ROUGH_PIXELS, (shown, without) => without - shown);
 
-/** Finds the words whose removal does not change how the page looks. */
-export function withoutEffect(pdfium: Pdfium, page: number, words: Glyph[][]): Glyph[][] {
+/** Finds the words whose removal does not change how the page looks, with its comments and fields. */
+export function withoutEffect(pdfium: Pdfium, page: number, words: Glyph[][], form: number): Glyph[][] {
   // PDFium has only Latin fonts of its own. It draws nothing for other text whose font the file leaves out.
   const isDrawable = (word: Glyph[]): boolean =>
     word.every(({ text }) => text < '\u0100') ||
     pdfium.fast.FPDFFont_GetIsEmbedded(pdfium.fast.FPDFTextObj_GetFont(word[0]?.object ?? 0)) === 1;
-  return unchanged(pdfium, page, words, CHECK_PIXELS, (shown, without) => Math.abs(shown - without)).filter(isDrawable);
+  return unchanged(pdfium, page, words, CHECK_PIXELS, (shown, without) => Math.abs(shown - without), form).filter(
+    isDrawable,
+  );
 }

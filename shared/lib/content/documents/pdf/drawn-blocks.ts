@@ -91,7 +91,7 @@ function pairAt(rows: Row[], first: number, last: number, turn: Phrase, before: 
   return areUnrelated(left, right) ? { rows: taken, sides: [left, right] } : undefined;
 }
 
-export function drawnBlocks(rows: Row[], uprights: Box[]): BlockPair | undefined {
+export function drawnBlocks(rows: Row[], levels: Box[], uprights: Box[]): BlockPair | undefined {
   const drawn = rows
     .flatMap(({ phrases }, row) => phrases.map((phrase) => ({ phrase, row })))
     .sort((first, second) => firstDrawn(first.phrase) - firstDrawn(second.phrase));
@@ -101,7 +101,7 @@ export function drawnBlocks(rows: Row[], uprights: Box[]): BlockPair | undefined
     .sort((one, other) => other.before.row - other.after.row - (one.before.row - one.after.row));
   for (const { after, before } of turns.slice(0, MAX_TURNS_TRIED)) {
     const pair = pairAt(rows, after.row, before.row, after.phrase, before.phrase);
-    if (pair && !cutsGrid(pair, uprights)) return pair;
+    if (pair && !cutsGrid(pair, uprights, levels)) return pair;
   }
   return undefined;
 }

@@ -1,7 +1,11 @@
 /** A font may not say which characters it draws, or name the wrong ones. */
+import iconv from 'iconv-lite';
 import { type Glyph, UNKNOWN_CHARACTER } from './glyphs.ts';
+import { groupedBy } from './grouping.ts';
 
 const ADVENT_SIGNS = new Map(Object.entries({ '¼': '=', þ: '+', ð: '(', Þ: ')', '£': '×' }));
+// How `12.00 €`, `numéro`, `pièce` and `Qualität` come out in the Mac's code page.
+const MAC_MISREADING = /\d[.,]\d\d ?Ä(?!\p{L})|[a-z]{2}[ÈË‰][a-z]/u;
 
 /** The suspects whose font writes no word on the page. */
 function inFontsOfSigns(suspects: Glyph[], glyphs: Glyph[]): Glyph[] {
@@ -41,4 +45,17 @@ export function falseDigits(glyphs: Glyph[]): Glyph[] {
 export function mendSigns(glyphs: Glyph[]): void {
   const suspects = glyphs.filter(({ font, text }) => ADVENT_SIGNS.has(text) && /(?:^|\+)Adv/.test(font));
   for (const glyph of inFontsOfSigns(suspects, glyphs)) glyph.text = ADVENT_SIGNS.get(glyph.text) as string;
+}
+
+/** PDFium reads some fonts that are in the Windows code page by the Mac's. */
+export function mendMacLetters(glyphs: Glyph[]): void {
+  if (!glyphs.some(({ text }) => 'ÄÈË‰'.includes(text))) return;
+  for (const own of groupedBy(glyphs, ({ font }) => font).values()) {
+    const written = own.map(({ text, followsSpace }) => (followsSpace ? ` ${text}` : text)).join('');
+    if (!MAC_MISREADING.test(written) || /[€°éèüöä]/.test(written)) continue;
+    for (const glyph of own) {
+      const bytes = iconv.encode(glyph.text, 'macintosh');
+      if (iconv.decode(bytes, 'macintosh') === glyph.text) glyph.text = iconv.decode(bytes, 'windows-1252');
+    }
+  }
 }

@@ -6,23 +6,36 @@ import { MERGED_LEFT } from '../merged-cells.ts';
 import { type Box, centerOf, extentsOverlap, isAligned } from './geometry.ts';
 import { isAmount, type Letter, type Phrase, phraseFrom, plainText } from './phrases.ts';
 import { bordersAcross, type Row } from './rows.ts';
+import { wholeLevels } from './rules.ts';
+import { isHeadingRow } from './tables.ts';
 
 /** The first and the last of the headings that a group takes in. */
 type Span = [first: number, last: number];
 
 const MIN_HEADINGS = 3;
-const MAX_LINES = 3;
+const MAX_LINES = 7;
+const MAX_GROUP_LETTERS = 60;
 // In multiples of the font size.
 const MAX_PITCH = 2.8;
+const SAME_EDGE = 0.2;
+// In widths of a column.
+const MAX_OFF_CENTER = 0.3;
 
 const NAME_OR_YEAR = /\p{L}.|.\p{L}|(?:19|20)\d\d/u;
 
+export function mayBeGroup(phrase: Phrase): boolean {
+  const text = plainText(phrase);
+  return NAME_OR_YEAR.test(text) && text.length <= MAX_GROUP_LETTERS && !/:./.test(text);
+}
+
 /** Each group may have a rule of its own beneath it. */
-function spansByRules(groups: Phrase[], { phrases, baseline }: Row, levels: Box[]): Span[] | undefined {
+function spansByRules(groups: Phrase[], { phrases }: Row, { baseline }: Row, levels: Box[]): Span[] | undefined {
   const spans = groups.map((group): Span | undefined => {
     const covers = ({ left, right }: Box, phrase: Phrase): boolean =>
       left < centerOf(phrase) && right > centerOf(phrase);
-    const rule = levels.find((each) => each.top > group.baseline && each.top < baseline && covers(each, group));
+    const isBeneath = ({ top, left, right }: Box): boolean =>
+      top > group.baseline && top < baseline && left < group.start + group.size && right > group.end - group.size;
+    const rule = levels.find(isBeneath);
     if (!rule || groups.some((other) => other !== group && covers(rule, other))) return undefined;
     const isCovered = (heading: Phrase): boolean => covers(rule, heading);
     return [phrases.findIndex(isCovered), phrases.findLastIndex(isCovered)];
@@ -53,6 +66,24 @@ function spansByRepeats(groups: Phrase[], { phrases }: Row): Span[] | undefined 
   return period > 1 && spans.every(isOver) ? spans : undefined;
 }
 
+/** Groups follow each other up to the last column, each centered over its headings. */
+function spansByCenters(groups: Phrase[], { phrases }: Row): Span[] | undefined {
+  const spans: Span[] = [];
+  let last = phrases.length - 1;
+  for (const group of groups.toReversed()) {
+    const { start, end } = phrases[last] ?? { start: 0, end: 0 };
+    const offsets = phrases.slice(0, last).map((first) => Math.abs((first.start + end) / 2 - centerOf(group)));
+    const first = offsets.indexOf(Math.min(...offsets));
+    const pitch = (start - Number(phrases[first]?.start)) / (last - first);
+    if (!(Number(offsets[first]) < pitch * MAX_OFF_CENTER)) return undefined;
+    spans.unshift([first, last]);
+    last = first - 1;
+  }
+  // Groups of unlike sizes could be made to fit almost any places.
+  const sizes = spans.map(([first, end]) => end - first);
+  return groups.length > 1 && Math.max(...sizes) - Math.min(...sizes) < 2 ? spans : undefined;
+}
+
 /**
  * Gives a group the place of its first heading, and marks the others. One that is alone would pass for a title, and is
  * repeated.
@@ -73,21 +104,32 @@ export function withGroupHeadings(rows: Row[], uprights: Box[], levels: Box[]): 
     let below: { groups: Phrase[]; spans: Span[] } | undefined;
     for (let at = index - 1; at >= Math.max(0, index - MAX_LINES); at--) {
       const [line, next] = [rows[at], rows[at + 1]] as [Row, Row];
-      if (line.phrases.length >= headings.length || line.phrases.some(isAmount)) break;
+      if (line.phrases.length > headings.length || line.phrases.some(isAmount) || spread[at] !== line) break;
       if (next.baseline - (line.lastBaseline ?? line.baseline) > row.size * MAX_PITCH) break;
       // The heading of the first column may stand on the line of the groups.
       const corner = line.phrases.filter(({ end }, place) => place === 0 && end < Number(headings[0]?.start));
       const groups = line.phrases.slice(corner.length);
       if (groups.length === 0 && !below) continue;
-      if (!groups.every((group) => NAME_OR_YEAR.test(plainText(group)))) break;
+      if (!groups.every(mayBeGroup)) break;
       if (below && !goOnIn(groups, below.groups)) break;
+      const isSparse = line.phrases.length < headings.length;
+      const shown = isSparse
+        ? (spansByRules(groups, row, next, levels) ??
+          spansByRules(groups, row, next, wholeLevels(levels, 1)) ??
+          (at >= index - 3 ? spansByRepeats(groups, row) : undefined))
+        : undefined;
+      // The headings may have several lines themselves.
+      const isUpperLine = groups.every((group) => headings.some((own) => isAligned(group, own, own.size * SAME_EDGE)));
       const spans: Span[] | undefined =
-        below?.spans ?? spansByRules(groups, row, levels) ?? spansByRepeats(groups, row);
+        below?.spans ??
+        shown ??
+        (isUpperLine || !isSparse || !isHeadingRow(row) ? undefined : spansByCenters(groups, row));
+      if (!spans && isUpperLine) continue;
       if (!spans) break;
       const cells = spans.flatMap(([first, last], place) =>
         spreadOver(groups[place] as Phrase, headings.slice(first, last + 1), line.phrases.length === 1),
       );
-      spread[at] = { ...line, phrases: [...corner, ...cells] };
+      spread[at] = { ...line, phrases: [...corner, ...cells], hasGuessedGroups: !below && !shown };
       below = { groups, spans };
     }
   }

@@ -1,30 +1,35 @@
 import { rowText } from '../../table-text.ts';
 import { withAccents } from './accents.ts';
 import { inCells } from './cells.ts';
-import { type EarlierTables, withEmptyColumns } from './continued-tables.ts';
-import { type Box, readingFrame, transformed } from './geometry.ts';
+import type { EarlierTables } from './continued-tables.ts';
+import { around, type Box, grown, type Matrix, multiplied, readingFrame, transformed } from './geometry.ts';
 import { withGroupHeadings } from './group-headings.ts';
 import { withoutLeaders } from './leaders.ts';
+import { withoutOverprints } from './overprints.ts';
 import { byAngle, type PageContent, turnedUpright } from './page-angle.ts';
+import type { Detail } from './page-images.ts';
 import { phraseText } from './phrase-text.ts';
 import { type Phrase, phrasesOf } from './phrases.ts';
 import { blocksOf } from './prose-columns.ts';
 import { withWholeLines } from './prose-lines.ts';
-import { phraseRows, type Row } from './rows.ts';
+import { phraseRows, phrasesIn, type Row } from './rows.ts';
 import { withRuledCells } from './ruled-cells.ts';
 import { openSides, seamsOf, wholeUprights } from './rules.ts';
 import { withRunOnLines } from './run-on-lines.ts';
-import { tableColumns } from './table-columns.ts';
+import { isDoubtful } from './table-doubts.ts';
 import { tableLines } from './table-lines.ts';
 import { tablesOf } from './tables.ts';
 import { withLevelHeadings } from './turned-headings.ts';
 import { withoutTypedRules } from './typed-rules.ts';
 import { watermarksIn } from './watermarks.ts';
+import { wholeTable } from './whole-table.ts';
 import { withWholeCells } from './wrapped-cells.ts';
 
 // Distances are in multiples of the font size.
 const NEARBY_LINES = 2.5;
 const BLOCK_GAP = 4;
+const DETAIL_MARGIN = 3;
+const SMALL_TEXT_SHARE = 0.2;
 
 /** Two blocks side by side, such as an address and a list of dates, need not share their baselines. */
 function standsRightOf(line: Row, other: Row): boolean {
@@ -39,46 +44,78 @@ interface Borders {
   seams: Box[];
 }
 
-function blockLines(block: Row[], { uprights, levels, seams }: Borders, earlier: EarlierTables): string[] {
+/** What the blocks of a page leave behind as they are read. */
+interface Findings {
+  earlier: EarlierTables;
+  /** The tables that may be misread. */
+  doubted: Row[][];
+}
+
+function blockLines(block: Row[], { uprights, levels, seams }: Borders, { earlier, doubted }: Findings): string[] {
   const cells = withRuledCells(inCells(block, uprights), uprights, levels);
   const rows = withGroupHeadings(withRunOnLines(withWholeCells(cells, levels), levels), uprights, levels);
   const tables = tablesOf(rows, uprights);
-  return tables.flatMap((table, index) => {
-    const [line] = table as [Row];
+  return tables.flatMap((own, index) => {
+    const [line] = own as [Row];
     const neighbours = tables
       .slice(Math.max(0, index - 3), index + 4)
       .flatMap((other) => [other[0], other.at(-1)] as Row[]);
-    if (table.length === 1 && line.phrases.length === 1) {
+    if (own.length === 1 && line.phrases.length === 1) {
       const text = phraseText(line.phrases[0] as Phrase);
       return neighbours.some((other) => standsRightOf(line, other)) ? rowText(['', text]) : text;
     }
-    return tableLines(table, withEmptyColumns(table, tableColumns(table, [...uprights, ...seams]), earlier), uprights);
+    const table = wholeTable(own, [...uprights, ...seams], earlier);
+    const [above, more] = tables[index - 1] ?? [];
+    if (isDoubtful(table, more ? undefined : above)) doubted.push(own);
+    return tableLines(table);
   });
 }
 
-function linesAt(angle: number, { glyphs, rules, fills }: PageContent, earlier: EarlierTables): string[] {
+function linesAt(angle: number, { glyphs, rules, fills }: PageContent, findings: Findings): string[] {
   const frame = readingFrame(angle);
   const inFrame = (boxes: Box[]): Box[] => (angle % 90 === 0 ? boxes.map((box) => transformed(box, frame)) : []);
   const turned = inFrame(rules);
   const isUpright = ({ left, right, bottom, top }: Box): boolean => top - bottom > right - left;
   const [drawn, levels] = [wholeUprights(turned.filter(isUpright)), turned.filter((rule) => !isUpright(rule))];
   const uprights = wholeUprights([...drawn, ...openSides(drawn, levels)]);
-  const rows = withWholeLines(phraseRows(phrasesOf(glyphs, frame, uprights, levels)), uprights);
+  const rows = withWholeLines(phraseRows(phrasesOf(glyphs, frame, uprights, levels)).map(withoutOverprints), uprights);
   const borders = { uprights, levels, seams: seamsOf(inFrame(fills)) };
   return blocksOf(rows, levels, uprights).flatMap((block) =>
-    blockLines(block, borders, earlier).map((line) => (block[0]?.isInSecondBox ? `| ${line}` : line)),
+    blockLines(block, borders, findings).map((line) => (block[0]?.isInSecondBox ? `| ${line}` : line)),
   );
 }
 
-/** A page's text in reading order, with a bar between columns. Text at other angles follows the main text. */
-export function pageText(content: PageContent, earlier: EarlierTables): string {
+/** The part of a page that holds these rows, and the lines around them. */
+function detailOf(rows: Row[], toPage: Matrix): Detail {
+  const cells = phrasesIn(rows).flatMap((cell) => cell.lines ?? cell);
+  const sizes = cells.map(({ size }) => size).sort((first, second) => first - second);
+  const size = sizes[Math.floor(sizes.length * SMALL_TEXT_SHARE)] as number;
+  const box = cells
+    .map(({ start, end, baseline, size }): Box => ({ left: start, right: end, bottom: baseline - size, top: baseline }))
+    .reduce(around);
+  return { ...transformed(grown(box, size * DETAIL_MARGIN), toPage), size };
+}
+
+/**
+ * A page's text in reading order, with a bar between columns. Text at other angles follows the main text. `doubted` is
+ * the part of the page whose tables may be misread.
+ */
+export function pageText(content: PageContent, earlier: EarlierTables): { text: string; doubted?: Detail } {
   const page = turnedUpright(content);
   const { glyphs, rules: typedRules } = withoutTypedRules(withAccents(page.glyphs));
   const rules = [...page.rules, ...typedRules];
   const watermarks = watermarksIn(glyphs);
   const body = withLevelHeadings(withoutLeaders(glyphs.filter((glyph) => !watermarks.has(glyph))));
-  const lines = byAngle(body).flatMap(([angle, group]) => linesAt(angle, { ...page, glyphs: group, rules }, earlier));
+  const details: Detail[] = [];
+  const lines = byAngle(body).flatMap(([angle, group]) => {
+    const doubted: Row[][] = [];
+    const own = linesAt(angle, { ...page, glyphs: group, rules }, { earlier, doubted });
+    // The reading frame is a mirror image, so it also leads back.
+    if (doubted.length > 0) details.push(detailOf(doubted.flat(), multiplied(readingFrame(angle), page.undo)));
+    return own;
+  });
   const stamped = new Set(phrasesOf([...watermarks], readingFrame(0), [], []).map(phraseText));
   // An unknown sign that opens a line of words is a bullet. Before a number, a dash would read as a minus.
-  return [...lines, ...stamped].join('\n').replace(/^\ufffd+ (?=\p{L})/gmu, '- ');
+  const text = [...lines, ...stamped].join('\n').replace(/^\ufffd+ (?=\p{L})/gmu, '- ');
+  return { text, doubted: details[0] && { ...details.reduce<Box>(around, details[0]), size: details[0].size } };
 }

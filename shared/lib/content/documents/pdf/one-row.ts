@@ -65,8 +65,12 @@ export function isOneEntry(cells: Cell[]): boolean {
   if (!single.some(hasAmount) && stacked.some(pairsWithList)) return false;
   if (single.length === 0) return lists.length === 0 && new Set(cells.map((cell) => Math.round(topOf(cell)))).size > 1;
   const all = cells.flat().sort((first, second) => first.baseline - second.baseline);
+  // A name may be centered between the lines of the cells beside it.
+  const isBetweenLines = (cell: Cell): boolean =>
+    all.filter(({ baseline }) => isLevel(baseline, topOf(cell), cell)).length === 1 &&
+    isLevel(topOf(cell), middleOf(all), cell);
   return [topOf, middleOf, bottomOf].some((heightOf) =>
-    single.every((cell) => isLevel(heightOf(cell), heightOf(all), cell)),
+    single.every((cell) => isLevel(heightOf(cell), heightOf(all), cell) || isBetweenLines(cell)),
   );
 }
 

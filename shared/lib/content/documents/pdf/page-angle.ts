@@ -20,14 +20,14 @@ const TURNS_BACK = new Map<number | undefined, Matrix>([
 export const byAngle = (glyphs: Glyph[]): [angle: number, glyphs: Glyph[]][] =>
   [...groupedBy(glyphs, ({ angle }) => angle)].sort((first, second) => second[1].length - first[1].length);
 
-/** Turns a page so that most of its text is level. */
-export function turnedUpright(content: PageContent): PageContent {
+/** Turns a page so that most of its text is level. `undo` leads back to the page's own coordinates. */
+export function turnedUpright(content: PageContent): PageContent & { undo: Matrix } {
   const { glyphs, rules, fills } = content;
   const main = byAngle(glyphs)[0]?.[0];
   const isMirrored = glyphs.filter((glyph) => glyph.isMirrored).length > glyphs.length / 2;
   const back = TURNS_BACK.get(main);
   const turn = isMirrored && Number(main) % 90 === 0 ? multiplied(back ?? IDENTITY, UPSIDE_DOWN) : back;
-  if (!turn) return content;
+  if (!turn) return { ...content, undo: IDENTITY };
   const [a, b, c, d] = turn;
   const turned = glyphs.map((glyph): Glyph => {
     const { x, y, angle } = glyph;
@@ -40,5 +40,5 @@ export function turnedUpright(content: PageContent): PageContent {
     };
   });
   const turnedBox = (box: Box): Box => transformed(box, turn);
-  return { glyphs: turned, rules: rules.map(turnedBox), fills: fills.map(turnedBox) };
+  return { glyphs: turned, rules: rules.map(turnedBox), fills: fills.map(turnedBox), undo: [a, c, b, d, 0, 0] };
 }

@@ -5,6 +5,7 @@ import type { PdfPage } from './visibility.ts';
 
 // These are shares of the page.
 const MIN_AREA = 0.015;
+const MIN_LOGO_AREA = 0.002;
 const LETTERHEAD = 0.2;
 const FOOTER = 0.12;
 // A smaller page is a figure or a label, and has no letterhead.
@@ -14,6 +15,14 @@ const MAX_LABEL_LENGTH = 40;
 export function pictureShare({ drawing, box }: PdfPage): number {
   return drawing.patches.reduce((sum, patch) => sum + (patch.isPicture ? areaOf(patch) : 0), 0) / areaOf(box);
 }
+
+/** Whether the page has pictures that are large enough to hold a name. */
+export const hasLogo = (page: PdfPage): boolean =>
+  pictureShare(page) > MIN_LOGO_AREA || page.annotations.drawings.length > 0;
+
+/** A stamp or a stroke of a pen may change what a page says. One as large as the page is its letterhead. */
+export const isDrawnOn = ({ annotations, box }: PdfPage): boolean =>
+  annotations.drawings.some((drawing) => areaOf(drawing) < areaOf(box) / 2);
 
 /** Logos stand at the top or the bottom, and a background or a scan has the page's text on it. */
 export function hasPictureInBody({ drawing, box }: PdfPage, glyphs: Glyph[]): boolean {

@@ -1,5 +1,6 @@
 /** Where the text of a page may mislead, a warning stands before it and the page's image after it. */
 import type { DocumentWriter } from '../output.ts';
+import { UNKNOWN_CHARACTER } from './glyphs.ts';
 
 interface Doubts {
   /** The state of a tick box could not be told. */
@@ -8,18 +9,24 @@ interface Doubts {
   hasFalseDigits: boolean;
   hasPicture: boolean;
   isChart: boolean;
+  hasDoubtfulTable: boolean;
 }
 
 const MIN_TRIPLED_LETTERS = 3;
 // A call shows three images, so more would make a report with many charts take many calls.
-const MAX_DRAWINGS_SHOWN = 3;
+const MAX_IMAGES_OFFERED = 3;
 
 const WRONG_LETTERS = '[The font of this page seems to give wrong letters. Trust its image, and not this text.]';
+const UNKNOWN_SIGNS = `[The font of this page does not identify the signs that are written as ${UNKNOWN_CHARACTER}.]`;
 const CHART =
   '[This page has a chart. Its labels and figures do not form a table, and cannot be paired from this text.]';
 const UNWRITTEN_MARKS =
   '[This page has drawn marks or shading beside its text. They may carry meaning, and the text leaves them out.]';
 const PICTURE = '[This page has a picture. Words in it are not in this text.]';
+const DOUBTFUL_TABLE =
+  '[This page has an irregular table. A value may be under the wrong heading here, so check it in the image.]';
+const IMAGES_ON_REQUEST =
+  'Not every page with a warning comes as an image. To see page 7, ask for entry "page 7", or "name.pdf/page 7" if the PDF is itself an entry.';
 const UNCLEAR_BOXES = '[This page may have tick boxes that the text leaves out. Its image shows which are ticked.]';
 
 /** Word may map the stroke that stretches Arabic words to a letter, and then maps other glyphs wrongly too. */
@@ -28,16 +35,23 @@ function hasWrongLetters(text: string): boolean {
   return tripled.length >= MIN_TRIPLED_LETTERS;
 }
 
-/** Gives the function that writes the warnings for each page of one document, and says whether to show its image. */
-export function pageWarner(output: DocumentWriter): (text: string, doubts: Doubts) => boolean {
-  let drawings = 0;
-  return (text, { isUnclear, hasUnwrittenMarks, hasFalseDigits, hasPicture, isChart }) => {
+/** Gives the function that writes the warnings for each page of one document, and says how much of it to show. */
+export function pageWarner(output: DocumentWriter): (text: string, doubts: Doubts) => 'page' | 'table' | undefined {
+  let shown = 0;
+  return (text, { isUnclear, hasUnwrittenMarks, hasFalseDigits, hasPicture, isChart, hasDoubtfulTable }) => {
     const isMisspelled = hasFalseDigits || hasWrongLetters(text);
     if (isMisspelled) output.add(WRONG_LETTERS);
     if (isUnclear) output.add(UNCLEAR_BOXES);
-    if (isChart || hasUnwrittenMarks) output.add(isChart ? CHART : UNWRITTEN_MARKS);
+    if (isChart || (hasUnwrittenMarks && !isUnclear)) output.add(isChart ? CHART : UNWRITTEN_MARKS);
     if (hasPicture) output.add(PICTURE);
-    const hasDrawing = isChart || hasUnwrittenMarks || hasPicture;
-    return (hasDrawing && ++drawings <= MAX_DRAWINGS_SHOWN) || isMisspelled || isUnclear;
+    const hasUnknownSigns = !isMisspelled && text.includes(UNKNOWN_CHARACTER);
+    if (hasUnknownSigns) output.add(UNKNOWN_SIGNS);
+    if (hasDoubtfulTable && !isChart) output.add(DOUBTFUL_TABLE);
+    if (isMisspelled || isUnclear) return 'page';
+    const hasDrawing = isChart || hasUnwrittenMarks || hasPicture || hasUnknownSigns;
+    if (!hasDrawing && !hasDoubtfulTable) return undefined;
+    if (++shown <= MAX_IMAGES_OFFERED) return hasDrawing ? 'page' : 'table';
+    output.notes.add(IMAGES_ON_REQUEST);
+    return undefined;
   };
 }

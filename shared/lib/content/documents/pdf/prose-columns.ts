@@ -77,7 +77,7 @@ function blocksAtGutter(rows: Row[], levels: Box[], uprights: Box[]): BlockPair 
   function consider(found: Row[], gutter: number): void {
     if (found.length <= (best?.rows.length ?? 0)) return;
     const pair = { rows: found, sides: sidesOf(found, gutter) };
-    if (!cutsGrid(pair, uprights)) best = pair;
+    if (!cutsGrid(pair, uprights, levels)) best = pair;
   }
   for (const gutter of likelyGutters(rows)) {
     for (const bands of runsBeside(rows, gutter, levels)) {
@@ -95,7 +95,7 @@ function blocksAtGutter(rows: Row[], levels: Box[], uprights: Box[]): BlockPair 
 /** Divides a page into the blocks that are read one after the other, so that columns of prose stay apart. */
 export function blocksOf(rows: Row[], levels: Box[], uprights: Box[], depth = 0): Row[][] {
   if (rows.length === 0) return [];
-  const pair = depth < MAX_DEPTH && (blocksAtGutter(rows, levels, uprights) ?? drawnBlocks(rows, uprights));
+  const pair = depth < MAX_DEPTH && (blocksAtGutter(rows, levels, uprights) ?? drawnBlocks(rows, levels, uprights));
   if (!pair) return [rows];
   const first = rows.indexOf(pair.rows[0] as Row);
   const below = rows.slice(first + pair.rows.length);

@@ -3,8 +3,8 @@ import type { Box } from './geometry.ts';
 import { groupedBy } from './grouping.ts';
 import { isList, isOneEntry, middleOf, sizeOf, topOf } from './one-row.ts';
 import { isAmount, isFigure, type Phrase } from './phrases.ts';
-import { startsMidSentence } from './prose-lines.ts';
-import { bordersAcross, type Row } from './rows.ts';
+import { isProse, startsMidSentence } from './prose-lines.ts';
+import { bordersAcross, type Row, regrouped } from './rows.ts';
 import { JOINT_POINTS, wholeLevels } from './rules.ts';
 import { spanningLabels } from './spanning-labels.ts';
 import { isNextLine, wrappedCell } from './wrapped-cells.ts';
@@ -19,6 +19,7 @@ interface RuledCell {
 }
 
 const SAME_LINE_POINTS = 1;
+const MAX_BOX_LINES = 40;
 // The two margins of a cell, in multiples of the font size.
 const PADDING = 1.5;
 
@@ -60,6 +61,7 @@ const isParagraph = ({ lines }: RuledCell): boolean =>
 /** A column may have no rules between its rows. Each of its lines is then level with a row of the other columns. */
 const labelsRows = ({ lines, rows }: RuledCell, tall: Set<Phrase>): boolean =>
   lines.length > 1 &&
+  (startsMidSentence(lines[0] as Phrase) || !lines.some(startsMidSentence)) &&
   lines.every((line, at) =>
     rows[at]?.phrases.some((other) => !tall.has(other) && Math.abs(other.baseline - line.baseline) < SAME_LINE_POINTS),
   );
@@ -101,11 +103,24 @@ function sunkenCells(cells: RuledCell[], hasLooseText: boolean): { sunken: Ruled
   return own.some(({ lines }) => isList(lines)) ? { sunken: [] } : { sunken: spanning, row };
 }
 
+/** A gap that most lines of the same box run across is a wide space, as in justified text, and parts no cells. */
+function withWholeBoxLines(rows: Row[], uprights: Box[], rules: Box[]): Row[] {
+  const boxOf = new Map(ruledCells(rows, uprights, rules).flatMap((cell) => cell.lines.map((line) => [line, cell])));
+  function isSpace(before: Phrase, after: Phrase): boolean {
+    const box = boxOf.get(before);
+    if (!box || box !== boxOf.get(after) || box.lines.length > MAX_BOX_LINES) return false;
+    const bridges = box.lines.filter((line) => line.start < before.end && line.end > after.start && isProse(line));
+    return bridges.length >= Math.max(2, new Set(box.rows).size / 2) && isClosed(box, uprights);
+  }
+  return boxOf.size === 0 ? rows : rows.map((row) => regrouped(row, (before, after) => !isSpace(before, after)));
+}
+
 /** Puts a cell that spans several rows on the first of them, and joins a row whose cells wrap. */
-export function withRuledCells(rows: Row[], uprights: Box[], levels: Box[]): Row[] {
+export function withRuledCells(lines: Row[], uprights: Box[], levels: Box[]): Row[] {
   const moved = new Set<Phrase>();
   const arrivals = new Map<Row, Phrase[]>();
   const rules = wholeLevels(levels);
+  const rows = withWholeBoxLines(lines, uprights, rules);
   const all = ruledCells(rows, uprights, rules);
   const boxed = new Set(all.flatMap(({ lines }) => lines));
   for (const [{ left: from, right: to }, cells] of groupedBy(all, ({ ceiling }) => ceiling)) {

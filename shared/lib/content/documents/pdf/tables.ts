@@ -1,6 +1,6 @@
 import { type Box, type Extent, extentsOverlap, isAligned } from './geometry.ts';
 import { isAmount, isFigure, type Phrase, plainText } from './phrases.ts';
-import type { Row } from './rows.ts';
+import { bordersAcross, phrasesIn, type Row } from './rows.ts';
 
 // Distances are in multiples of the font size.
 const NEXT_LINE = 1.9;
@@ -80,6 +80,16 @@ function sharesBorders(row: Row, model: Row, uprights: Box[]): boolean {
 
 const isRuled = (row: Row, uprights: Box[]): boolean => sharesBorders(row, row, uprights);
 
+/** Whether a row is the first of a grid, beneath rows that are neither in it nor headings over it. */
+const opensGrid = (row: Row, table: Row[], uprights: Box[]): boolean =>
+  table.length > 1 &&
+  phrasesIn(table).some(isFigure) &&
+  bordersAcross(row, uprights).length > 3 &&
+  bordersAcross(
+    row,
+    uprights.filter(({ bottom }) => bottom < Number(table.at(-1)?.baseline)),
+  ).length < 3;
+
 /** Groups rows that share their columns. A line outside any table is a group of its own. */
 export function tablesOf(rows: Row[], uprights: Box[]): Row[][] {
   const tables: Row[][] = [];
@@ -108,7 +118,11 @@ export function tablesOf(rows: Row[], uprights: Box[]): Row[][] {
     const gap = gaps.reduce((widest, next) => Math.max(widest, next), isInterrupted ? FAR_BELOW : 0);
     const hasOwnHeadings =
       isHeadingRow(gap < NEXT_LINE ? row : asFirstRow(row)) && alignedCount(row, model) < row.phrases.length - 1;
-    const opensTable = hasOwnHeadings && (gap >= NEXT_LINE || (isRuled(model, uprights) && !isRuled(row, uprights)));
+    const opensTable =
+      hasOwnHeadings &&
+      (gap >= NEXT_LINE ||
+        (isRuled(model, uprights) && !isRuled(row, uprights)) ||
+        opensGrid(row, open?.rows ?? [], uprights));
     const goesOn =
       !opensTable &&
       (fits(row, model, gap) ||

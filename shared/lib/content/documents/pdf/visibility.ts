@@ -1,5 +1,6 @@
 import { blendsIn, WHITE } from '../../colors.ts';
 import type { DocumentWriter } from '../output.ts';
+import type { Annotations } from './annotations.ts';
 import { setActive, trulyWhite, withoutEffect } from './covered-text.ts';
 import { type Drawing, pointOf } from './drawing.ts';
 import { areaOf, around, type Box, holdsCenterOf, type Matrix, transformed } from './geometry.ts';
@@ -12,6 +13,9 @@ export interface PdfPage {
   handle: number;
   box: Box;
   drawing: Drawing;
+  annotations: Annotations;
+  /** What PDFium needs to draw the page's fields. */
+  form: number;
 }
 
 /**
@@ -67,7 +71,8 @@ function judgeOf(pdfium: Pdfium, page: PdfPage, { object, color: fill }: Glyph):
       if (patches.length > 0 || isOnStroke) return 'doubtful';
       return color.every((value, at) => value === WHITE[at]) ? 'white' : 'unseen';
     }
-    const isDoubtful = isOnLayer || covers.length > 0 || clips.some((clip) => !holdsCenterOf(clip, word));
+    const isCovered = covers.length > 0 || page.annotations.covers.some((cover) => holdsCenterOf(cover, word));
+    const isDoubtful = isOnLayer || isCovered || clips.some((clip) => !holdsCenterOf(clip, word));
     return isDoubtful ? 'doubtful' : 'seen';
   };
 }
@@ -96,7 +101,7 @@ export function visibleGlyphs(pdfium: Pdfium, output: DocumentWriter): (page: Pd
     ];
     if (doubtful.length === 0) return new Set(unseen);
     if (!drawnPages.has(page) && drawnCount++ < MAX_DRAWN_PAGES) drawnPages.add(page);
-    if (drawnPages.has(page)) return new Set([...unseen, ...withoutEffect(pdfium, page.handle, doubtful)]);
+    if (drawnPages.has(page)) return new Set([...unseen, ...withoutEffect(pdfium, page.handle, doubtful, page.form)]);
     output.notes.add(NOT_CHECKED);
     return new Set(unseen);
   }

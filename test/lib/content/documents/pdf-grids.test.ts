@@ -15,6 +15,16 @@ describe('the boxes of a table in a PDF', () => {
     ]);
   });
 
+  it('finds borders that are filled as one path, and joins headings that are centered in their boxes', async () => {
+    const bars = [[70, 170, 270, 370].map((x) => `${x} 660 .5 56 re`), [716, 676, 660].map((y) => `70 ${y} 300 .5 re`)];
+    const voters = stack(174, 705, ['Voters', '31/12/2023', '31/12/2024']);
+    const text = [left(74, 693, 'Town'), stack(274, 699, ['Seats', '(all)']), voters, cells(664, 'Atri', '998', '14')];
+    expect(await linesOf(`${bars.flat().join(' ')} f\n`, text)).toEqual([
+      'Town | Voters 31/12/2023 / 31/12/2024 | Seats / (all)',
+      'Atri | 998 | 14',
+    ]);
+  });
+
   it('starts a new table at a grid that follows other cells closely', async () => {
     const totals = [730, 716].map((y) => [left(220, y, 'Subtotal'), right(330, y, '12.00')]);
     const text = [cells(700, 'Code', 'Rate', 'Tax', 'Sum'), cells(684, 'Food', '7.00', '0.84', '12.84')];

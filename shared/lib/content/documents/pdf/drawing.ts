@@ -33,6 +33,7 @@ export interface Drawing {
 const [TEXT, PATH, IMAGE, SHADING, FORM] = [1, 2, 3, 4, 5];
 const [LINE_TO, MOVE_TO] = [0, 2];
 const MAX_RULE_POINTS = 3;
+const RECTANGLE_POINTS = 5;
 // A map or a plot has far more of these than any table, and comparing each with the text would take too long.
 const MAX_SHAPES = 4000;
 const MAX_SEGMENTS = 1000;
@@ -97,11 +98,11 @@ export function readDrawing(pdfium: Pdfium, page: number): Drawing {
     }
   }
 
-  function partsOf(path: number, outer: Matrix): Point[][] {
+  function partsOf(path: number, outer: Matrix, maxSegments: number): Point[][] {
     const count = fast.FPDFPath_CountSegments(path);
     const matrix = matrixOf(path, outer);
     const parts: Point[][] = [];
-    for (let index = 0; index < count && count <= MAX_SMALL_SEGMENTS; index++) {
+    for (let index = 0; index < count && count <= maxSegments; index++) {
       const segment = fast.FPDFPath_GetPathSegment(path, index);
       const { left, top } = transformed(pointOf(pdfium, segment), matrix);
       if (fast.FPDFPathSegment_GetType(segment) === MOVE_TO) parts.push([]);
@@ -114,7 +115,7 @@ export function readDrawing(pdfium: Pdfium, page: number): Drawing {
     if (sideOf(bounds) > MAX_SHAPE_POINTS || drawing.shapes.length >= MAX_SHAPES) return;
     const place = order;
     const read = (): SmallShape => {
-      const parts = isFilled || isStroked ? partsOf(object, matrix) : [];
+      const parts = isFilled || isStroked ? partsOf(object, matrix, MAX_SMALL_SEGMENTS) : [];
       const fill = isFilled ? colorOf(pdfium, object, 'Fill') : undefined;
       const stroke = isStroked ? colorOf(pdfium, object, 'Stroke') : undefined;
       // PDFium's bounds of a stroked path include a wide margin.
@@ -122,6 +123,12 @@ export function readDrawing(pdfium: Pdfium, page: number): Drawing {
     };
     let shape: SmallShape | undefined;
     drawing.shapes.push({ bounds, read: () => (shape ??= read()) });
+  }
+
+  /** Some programs fill all the borders of a table as one path of thin rectangles. */
+  function addBorders(path: number, matrix: Matrix): void {
+    if (fast.FPDFPath_CountSegments(path) <= RECTANGLE_POINTS || drawing.rules.length >= MAX_SHAPES) return;
+    for (const part of partsOf(path, matrix, MAX_SHAPES)) if (part.length <= RECTANGLE_POINTS) addRule(boxOf(part));
   }
 
   function addFill(object: number, type: number, box: Box): void {
@@ -156,6 +163,7 @@ export function readDrawing(pdfium: Pdfium, page: number): Drawing {
       const box = boundsOf(object, matrix);
       addShape(object, box, matrix, Boolean(isFilled), Boolean(isStroked));
       if (isFilled) addFill(object, type, box);
+      if (isFilled && !isThin(box) && sideOf(box) > MAX_SHAPE_POINTS) addBorders(object, matrix);
       if (isStroked) addStrokes(object, box, matrix);
     } else if (type === FORM) {
       if (drawing.masked.length < MAX_SHAPES && fast.FPDFPageObj_HasTransparency(object))

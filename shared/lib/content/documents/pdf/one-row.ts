@@ -52,8 +52,14 @@ const hasAmount = (cell: Cell): boolean => cell.some(isAmount) || isBrokenAmount
 const isLevel = (first: number, second: number, cell: Cell): boolean =>
   Math.abs(first - second) < sizeOf(cell) * SAME_HEIGHT;
 
+/** Cells that share their middle, with odd and even counts of lines, have no lines in common to pair up. */
+const areCentered = (cells: Cell[]): boolean =>
+  new Set(cells.map(({ length }) => length % 2)).size > 1 &&
+  cells.every((cell) => isLevel(middleOf(cell), middleOf(cells[0] as Cell), cell));
+
 /** Between two rules, cells make one row unless their lines pair up as several entries. */
 export function isOneEntry(cells: Cell[]): boolean {
+  if (areCentered(cells) && !cells.some(hasSeveralAmounts)) return true;
   const stacked = cells.filter((cell) => entriesOf(cell).length > 1 && !isBrokenAmount(cell));
   const lists = stacked.filter(isList);
   if (lists.some((list) => hasSeveralAmounts(list) || list.length !== lists[0]?.length)) return false;

@@ -8,7 +8,7 @@ import type { Column } from './table-columns.ts';
 import type { Table } from './whole-table.ts';
 
 /** One line for each row of a table. */
-export function tableLines({ rows: table, columns, spans, isGrid }: Table): string[] {
+export function tableLines({ rows: table, columns, spans, boxes }: Table): string[] {
   const isRightToLeft = readsRightToLeft(table);
   const inOrder = <Item>(items: Item[]): Item[] => (isRightToLeft ? items.toReversed() : items);
   const width = (columns.at(-1)?.end ?? 0) - (columns[0]?.start ?? 0);
@@ -25,7 +25,7 @@ export function tableLines({ rows: table, columns, spans, isGrid }: Table): stri
       if (own) {
         const [first] = own as [Phrase];
         reach = at + (spans.get(first) ?? 0);
-        floors[at] = isGrid || at === 0 || isFigure(first.lines?.[0] ?? first) ? first.floor : undefined;
+        floors[at] = boxes.has(first) || at === 0 || isFigure(first.lines?.[0] ?? first) ? first.floor : undefined;
         // Two cells that share a column are separated by a semicolon, because a bar would shift the columns after them.
         return inOrder(own)
           .map((cell) => cellText(cell, columns[at] as Column))

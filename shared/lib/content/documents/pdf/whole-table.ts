@@ -11,8 +11,6 @@ export interface Table {
   boxes: Map<Phrase, Extent>;
   /** How many further columns a merged cell takes in. */
   spans: Map<Phrase, number>;
-  /** Each column has a box of its own. */
-  isGrid: boolean;
 }
 
 /** Sorts the cells of some rows into columns. `sides` are the borders and the edges of shading between cells. */
@@ -20,5 +18,5 @@ export function wholeTable(rows: Row[], sides: Box[], earlier: EarlierTables): T
   const columns = withEmptyColumns(rows, tableColumns(rows, sides), earlier);
   const boxes = boxesOf(rows, sides);
   const grid = readsRightToLeft(rows) ? undefined : gridOf(columns, boxes);
-  return { rows, columns, boxes, spans: grid ? boxedSpans(columns, grid, boxes) : new Map(), isGrid: Boolean(grid) };
+  return { rows, columns, boxes, spans: grid ? boxedSpans(columns, grid, boxes) : new Map() };
 }

@@ -54,6 +54,8 @@ export class Renderer {
   #lastLink = { address: '', endedAt: 0 };
   /** A superscript has started, and its first text has not come yet. */
   #isRaising = false;
+  /** A superscript has just ended, so digits that follow are no part of it. */
+  #wasRaised = false;
 
   constructor(wordsOnly: boolean) {
     this.#wordsOnly = wordsOnly;
@@ -68,6 +70,8 @@ export class Renderer {
       return;
     }
     let text = withSymbols(written, element);
+    if (this.#wasRaised && /^\d/.test(text)) text = ` ${text}`;
+    this.#wasRaised = false;
     if (this.#isRaising && /\S/.test(text)) {
       text = text.replace(/^\s*(?=[-−+]?\d|[-−]$)/, '^');
       this.#isRaising = false;
@@ -150,6 +154,7 @@ export class Renderer {
     if (element.name === 'sup' || style.get('vertical-align') === 'super') {
       this.#isRaising = true;
       return () => {
+        this.#wasRaised = !this.#isRaising && !preformatted;
         this.#isRaising = false;
       };
     }

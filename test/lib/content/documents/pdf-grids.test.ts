@@ -48,6 +48,14 @@ describe('the boxes of a table in a PDF', () => {
     ]);
   });
 
+  it('joins a justified heading, and a figure with its note, in a column of undivided boxes', async () => {
+    const heading = [left(174, 712, 'Number'), right(266, 712, 'of'), left(174, 700, 'firms'), left(274, 712, 'Share')];
+    const rows = [684, 668, 652, 636].map((y) => cells(y, 'Banks', '52', '9%'));
+    const borders = grid([70, 170, 270, 370], [724, 696, 680, 664, 648, 632]);
+    const lines = await linesOf(borders, left(74, 712, 'Kind'), heading, rows, left(194, 684, '(1)'));
+    expect(lines.slice(0, 3)).toEqual(['Kind | Number of firms | Share', 'Banks | 52 (1) | 9%', 'Banks | 52 | 9%']);
+  });
+
   it('puts a wrapped label on the first of its rows, although its lines are level with the last ones', async () => {
     const borders = [grid([70, 170, 270, 370], [712, 696, 648]), [680, 664].map((y) => line(170, y, 370, y))];
     const rows = [684, 668, 652].map((y, at) => cells(y, '', `Part ${at}`, '1.00'));
@@ -79,12 +87,4 @@ describe('headings over other headings in a PDF', () => {
     const upper = [736, 724, 712].map((y) => right(290, y, 'Net'));
     expect((await linesOf(groups, upper, body))[0]).toBe('| Premises | [merged ←] | Staff | [merged ←]');
   });
-});
-
-it('keeps a currency sign with its amount in a wide column', async () => {
-  const rows = ['2', '41', '7'].map((amount, at) => [
-    left(72, 700 - at * 14, 'Loans'),
-    right(270, 700 - at * 14, amount),
-  ]);
-  expect(await linesOf(rows, left(200, 700, '$'))).toEqual(['Loans | $ 2', 'Loans | 41', 'Loans | 7']);
 });

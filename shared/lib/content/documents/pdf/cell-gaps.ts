@@ -7,6 +7,7 @@ import { WORD_GAP } from './word-spaces.ts';
 const MIN_CELL_GAP = 0.2;
 export const TIGHT_GAP = 0.4;
 const ALIGNED = 0.08;
+const MIN_LABEL_LETTERS = 8;
 const LIST_LABEL = /^(?:[^\p{L}\p{N}]|\(?(?:\d{1,2}|[a-z]|[ivx]+)[.)])$/iu;
 
 export const isFlush = (edge: number, other: number, size: number): boolean => Math.abs(edge - other) < size * ALIGNED;
@@ -19,6 +20,24 @@ export function repeatsGap(row: Row, before: Phrase, after: Phrase): boolean {
   if (!left || !right || right.start < middle) return false;
   const offsets = [left.end - before.end, right.start - after.start, right.end - after.end];
   return offsets.some((offset) => Math.abs(offset) < before.size * ALIGNED);
+}
+
+/** A label may fill its column. Its value is still drawn apart, and starts in line with those of other rows. */
+export function opensColumn(label: Phrase, value: Phrase, rows: Row[]): boolean {
+  const [last, first] = [label.letters.at(-1), value.letters[0]];
+  if (
+    !first?.isPlaced ||
+    first.object === last?.object ||
+    !/[\p{Lu}\p{N}]/u.test(first.text) ||
+    label.letters.length < MIN_LABEL_LETTERS
+  )
+    return false;
+  const hasColumn = ({ phrases: [own, next], size }: Row): boolean =>
+    own !== undefined &&
+    next !== undefined &&
+    isFlush(own.start, label.start, size) &&
+    isFlush(next.start, value.start, size);
+  return rows.filter(hasColumn).length > 1;
 }
 
 /** The thousands of a number may be set off by a thin gap. */

@@ -1,4 +1,4 @@
-import { isListItem, isPlacedApart, repeatsGap, TIGHT_GAP } from './cell-gaps.ts';
+import { isListItem, isPlacedApart, opensColumn, repeatsGap, TIGHT_GAP } from './cell-gaps.ts';
 import type { Box } from './geometry.ts';
 import { partedAtNarrowGaps } from './narrow-gaps.ts';
 import { isAmount, isFigure, isRuledApart, type Letter, type Phrase, plainText } from './phrases.ts';
@@ -59,12 +59,15 @@ function joinedAtSpaces(row: Row, index: number, rows: Row[], uprights: Box[]): 
       return false;
     if (gap < 3 && isListItem(row, before)) return false;
     const nearby = rows.slice(Math.max(0, index - ROWS_COMPARED), index + ROWS_COMPARED);
-    if (isSignOfAmount(before, after, nearby) || isCodeOfAmount(before, after, row, uprights)) {
+    // A sign that has joined the figure before it, as in `890,00 €`, is not that of the next one too.
+    const isFree = !isFigure(cell);
+    if ((isFree && isSignOfAmount(before, after, nearby)) || isCodeOfAmount(before, after, row, uprights)) {
       (after.letters[0] as Letter).followsCurrency = true;
       return false;
     }
     const isRunningText = isProse(before) && isProse(after);
     if (isPlacedApart(before, after) && isNearFigures(rows, index) && !isRunningText) return true;
+    if (opensColumn(before, after, rowsAround(rows, index, 4))) return true;
     const repeatsNeeded = /\d$/.test(left) && /^\d/.test(right) ? 1 : 2;
     return gap >= COLUMN_GAP || neighbours.filter((other) => repeatsGap(other, before, after)).length >= repeatsNeeded;
   });

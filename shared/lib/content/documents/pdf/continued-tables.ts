@@ -12,9 +12,11 @@ export type EarlierTables = Column[][];
 const TABLES_KEPT = 6;
 const SAME_EDGE_POINTS = 1;
 
-/** Whether most cells of a column start, end or are centered where a cell of the earlier column is. */
+/** Whether a column has the box of an earlier one, or most of its cells start, end or are centered where one of those is. */
 function linesUp(column: Column, earlier: Column): boolean {
   if (!extentsOverlap(column, earlier)) return false;
+  if (Math.max(Math.abs(column.start - earlier.start), Math.abs(column.end - earlier.end)) < SAME_EDGE_POINTS)
+    return true;
   const [cells, others] = [cellsIn(column), cellsIn(earlier)];
   const aligned = cells.filter((cell) => others.some((other) => isAligned(cell, other, SAME_EDGE_POINTS)));
   return aligned.length > cells.length / 2;

@@ -57,6 +57,19 @@ function isOffsetAddress(side: Row[], others: Row[]): boolean {
   );
 }
 
+/** Labels start and end with their values. Two addresses need not. */
+function areStaggered(left: Row[], right: Row[]): boolean {
+  const isBlock = (side: Row[]): boolean =>
+    side.length >= MIN_LINES &&
+    isOneColumn(side) &&
+    wordShare(side) >= 0.5 &&
+    !leading(side).some((line) => plainText(line).endsWith(':'));
+  const [top, bottom] = [0, -1].map(
+    (at) => (Number(left.at(at)?.baseline) - Number(right.at(at)?.baseline)) / Number(left.at(at)?.size),
+  );
+  return isBlock(left) && isBlock(right) && Number(top) > 0.5 && Number(bottom) > 1.5;
+}
+
 function areUnrelated(left: Row[], right: Row[]): boolean {
   // Figures that have no label of their own belong to the lines beside them.
   if (wordShare(right) < 0.5) return false;
@@ -88,7 +101,10 @@ function pairAt(rows: Row[], first: number, last: number, turn: Phrase, before: 
   const taken = rows.slice(from, to + 1);
   const left = phraseRows(phrasesIn(taken).filter(isLeft));
   const right = phraseRows(phrasesIn(taken).filter((phrase) => !isLeft(phrase)));
-  return areUnrelated(left, right) ? { rows: taken, sides: [left, right] } : undefined;
+  const startsHere = !(Number(taken[0]?.baseline) - Number(rows[from - 1]?.baseline) < turn.size * BLANK_BAND);
+  return areUnrelated(left, right) || (startsHere && areStaggered(left, right))
+    ? { rows: taken, sides: [left, right] }
+    : undefined;
 }
 
 export function drawnBlocks(rows: Row[], levels: Box[], uprights: Box[]): BlockPair | undefined {

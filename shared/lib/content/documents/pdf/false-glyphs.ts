@@ -21,7 +21,10 @@ export function garbledGlyphs(glyphs: Glyph[]): Set<Glyph> {
   const guessed = glyphs.filter(
     ({ isUnmapped, text }) => isUnmapped || text === UNKNOWN_CHARACTER || /[\ue000-\uf8ff]/.test(text),
   );
-  const senseless = guessed.filter(({ text }) => !/[ -~]/.test(text));
+  // The codes of a font whose spaces are in the right place are Unicode's, and not the numbers of its glyphs.
+  const hasSpaces = guessed.filter(({ followsWrittenSpace }) => followsWrittenSpace).length > guessed.length / 20;
+  const hasControls = guessed.some(({ text }) => text === UNKNOWN_CHARACTER);
+  const senseless = guessed.filter(({ text }) => !(hasSpaces && !hasControls ? /[ -~\p{L}]/u : /[ -~]/).test(text));
   return new Set(senseless.length > guessed.length / 30 ? guessed : []);
 }
 

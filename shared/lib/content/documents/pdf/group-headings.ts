@@ -96,12 +96,42 @@ function spreadOver(group: Phrase, headings: Phrase[], isAlone: boolean): Phrase
 const goOnIn = (upper: Phrase[], lower: Phrase[]): boolean =>
   upper.length === lower.length && upper.every((group, at) => extentsOverlap(group, lower[at] as Phrase));
 
+/** The headings may have several lines themselves, which then line up. */
+const linesUpWith = (cells: Phrase[], { phrases }: Row): boolean =>
+  cells.every((cell) => phrases.some((own) => isAligned(cell, own, own.size * SAME_EDGE)));
+
+/** The groups of one line, and the headings that each takes in. */
+interface Grouping {
+  groups: Phrase[];
+  spans: Span[];
+  isGuessed?: boolean;
+}
+
+/** `next` is the line beneath the groups, which is `row` itself unless its headings have several lines. */
+function groupingOf(groups: Phrase[], row: Row, next: Row, levels: Box[]): Grouping | undefined {
+  const isUpperLine = linesUpWith(groups, row);
+  const mayRepeat = !isUpperLine || next.phrases.length === 1 || next === row;
+  const shown =
+    spansByRules(groups, row, next, levels) ??
+    spansByRules(groups, row, next, wholeLevels(levels, 1)) ??
+    (mayRepeat ? spansByRepeats(groups, row) : undefined);
+  const spans = shown ?? (isUpperLine || !isHeadingRow(row) ? undefined : spansByCenters(groups, row));
+  return spans && { groups, spans, isGuessed: !shown };
+}
+
+/** The last line of a table's headings is the fullest. */
+function mayHoldHeadings(row: Row, below: Row | undefined, uprights: Box[]): boolean {
+  const { phrases } = row;
+  if (phrases.length < MIN_HEADINGS || phrases.some(isAmount) || bordersAcross(row, uprights).length > 2) return false;
+  return !(below && below.phrases.length > phrases.length && isHeadingRow(below) && linesUpWith(phrases, below));
+}
+
 export function withGroupHeadings(rows: Row[], uprights: Box[], levels: Box[]): Row[] {
   const spread = [...rows];
   for (const [index, row] of rows.entries()) {
+    if (!mayHoldHeadings(row, rows[index + 1], uprights)) continue;
     const { phrases: headings } = row;
-    if (headings.length < MIN_HEADINGS || headings.some(isAmount) || bordersAcross(row, uprights).length > 2) continue;
-    let below: { groups: Phrase[]; spans: Span[] } | undefined;
+    let below: Grouping | undefined;
     for (let at = index - 1; at >= Math.max(0, index - MAX_LINES); at--) {
       const [line, next] = [rows[at], rows[at + 1]] as [Row, Row];
       if (line.phrases.length > headings.length || line.phrases.some(isAmount) || spread[at] !== line) break;
@@ -110,27 +140,15 @@ export function withGroupHeadings(rows: Row[], uprights: Box[], levels: Box[]): 
       const corner = line.phrases.filter(({ end }, place) => place === 0 && end < Number(headings[0]?.start));
       const groups = line.phrases.slice(corner.length);
       if (groups.length === 0 && !below) continue;
-      if (!groups.every(mayBeGroup)) break;
-      if (below && !goOnIn(groups, below.groups)) break;
-      const isSparse = line.phrases.length < headings.length;
-      const shown = isSparse
-        ? (spansByRules(groups, row, next, levels) ??
-          spansByRules(groups, row, next, wholeLevels(levels, 1)) ??
-          (at >= index - 3 ? spansByRepeats(groups, row) : undefined))
-        : undefined;
-      // The headings may have several lines themselves.
-      const isUpperLine = groups.every((group) => headings.some((own) => isAligned(group, own, own.size * SAME_EDGE)));
-      const spans: Span[] | undefined =
-        below?.spans ??
-        shown ??
-        (isUpperLine || !isSparse || !isHeadingRow(row) ? undefined : spansByCenters(groups, row));
-      if (!spans && isUpperLine) continue;
-      if (!spans) break;
-      const cells = spans.flatMap(([first, last], place) =>
+      if (!groups.every(mayBeGroup) || (below && !goOnIn(groups, below.groups))) break;
+      if (below) below = { ...below, groups };
+      else if (line.phrases.length < headings.length) below = groupingOf(groups, row, next, levels);
+      if (!below && linesUpWith(groups, row)) continue;
+      if (!below) break;
+      const cells = below.spans.flatMap(([first, last], place) =>
         spreadOver(groups[place] as Phrase, headings.slice(first, last + 1), line.phrases.length === 1),
       );
-      spread[at] = { ...line, phrases: [...corner, ...cells], hasGuessedGroups: !below && !shown };
-      below = { groups, spans };
+      spread[at] = { ...line, phrases: [...corner, ...cells], hasGuessedGroups: below.isGuessed };
     }
   }
   return spread;

@@ -93,8 +93,14 @@ export function isOneRow(cells: Cell[], isBetweenRules: boolean): boolean {
   if (standsBetweenLines(cells) && !cells.some(hasSeveralAmounts)) return true;
   if (cells.some(isList)) return isBetweenRules && cells.some(hasAmount) && isOneEntry(cells);
   const single = cells.filter((cell) => cell.length === 1).flat();
-  if (single.some(isFigure) || cells.some(isBrokenAmount)) return true;
   const wrapped = cells.filter((cell) => cell.length > 1);
+  // A remark may stand beside the label of one total, and an amount beside that of the next.
+  const isBeside = (cell: Cell, height: number, isKind: (line: Phrase) => boolean): boolean =>
+    single.some((line) => isLevel(line.baseline, height, cell) && isKind(line));
+  const labelsTotals = (cell: Cell): boolean =>
+    !cell.some(isProse) && isBeside(cell, topOf(cell), isProse) && isBeside(cell, bottomOf(cell), isAmount);
+  if (wrapped.some(labelsTotals)) return false;
+  if (single.some(isFigure) || cells.some(isBrokenAmount)) return true;
   if (single.length > 0 && wrapped.length > 0 && wrapped.every(isOneSentence)) return true;
   // A heading may open with a figure, as in "1-30 days". A label over its value ends with one.
   const isHeading = (cell: Cell): boolean =>

@@ -79,6 +79,9 @@ function continues(phrase: Phrase, letter: Letter, uprights: Box[]): boolean {
   if (followsFigure && CURRENCY_SIGN.test(letter.text)) return false;
   // Text that starts again further left is drawn over this phrase, and is no part of it.
   if (letter.start < last.start - size * 0.3) return isRightToLeft(letter) || isRightToLeft(last);
+  // Text that is cut off at a border runs on beneath the start of the next cell.
+  const isOverrun = letter.object !== last.object && letter.start < last.end - size * WORD_GAP;
+  if (isOverrun) return !isRuledApart({ ...phrase, end: letter.start - size / 3 }, letter, uprights);
   return gap < size * WORD_GAP || !isRuledApart(phrase, letter, uprights);
 }
 

@@ -1,59 +1,20 @@
 /** In a fully ruled table, the borders show which row a cell belongs to, at whatever height its text stands. */
+
+import { withWholeBoxLines } from './box-lines.ts';
 import type { Box } from './geometry.ts';
 import { groupedBy } from './grouping.ts';
 import { isList, isOneEntry, middleOf, sizeOf, topOf } from './one-row.ts';
 import { isAmount, isFigure, type Phrase } from './phrases.ts';
-import { isProse, startsMidSentence } from './prose-lines.ts';
-import { bordersAcross, type Row, regrouped } from './rows.ts';
-import { JOINT_POINTS, wholeLevels } from './rules.ts';
+import { startsMidSentence } from './prose-lines.ts';
+import type { Row } from './rows.ts';
+import { isClosed, type RuledCell, ruledCells } from './ruled-boxes.ts';
+import { wholeLevels } from './rules.ts';
 import { spanningLabels } from './spanning-labels.ts';
 import { isNextLine, wrappedCell } from './wrapped-cells.ts';
 
-/** The text within four borders. `ceiling` is the rule above it, which the other cells of its row share. */
-interface RuledCell {
-  ceiling: Box;
-  floor: number;
-  sides: [left: number, right: number];
-  lines: Phrase[];
-  rows: Row[];
-}
-
 const SAME_LINE_POINTS = 1;
-const MAX_BOX_LINES = 40;
 // The two margins of a cell, in multiples of the font size.
 const PADDING = 1.5;
-
-function ruledCells(rows: Row[], uprights: Box[], rules: Box[]): RuledCell[] {
-  const cells = new Map<string, RuledCell>();
-  for (const row of rows) {
-    const borders = bordersAcross(row, uprights);
-    for (const line of borders.length > 2 ? row.phrases : []) {
-      const left = borders.findLast((x) => x <= line.start + 1);
-      // A figure may run a little over its border.
-      const right = borders.find((x) => x >= line.end - line.size && x > line.start + 1);
-      if (left === undefined || right === undefined) continue;
-      const closes = (rule: Box): boolean => rule.left < left + JOINT_POINTS && rule.right > right - JOINT_POINTS;
-      const height = line.baseline - line.size / 3;
-      const ceiling = rules.findLast((rule) => rule.top <= height && closes(rule));
-      const floor = rules.find((rule) => rule.top > height && closes(rule))?.top;
-      if (!ceiling || floor === undefined) continue;
-      const key = `${Math.round(left)} ${floor}`;
-      const cell = cells.get(key) ?? { ceiling, floor, sides: [left, right], lines: [], rows: [] };
-      cell.lines.push(line);
-      cell.rows.push(row);
-      cells.set(key, cell);
-    }
-  }
-  return [...cells.values()];
-}
-
-/** The bars of a chart stand between its grid lines too, but do not reach from one to the next. */
-const isClosed = ({ ceiling, floor, sides }: RuledCell, uprights: Box[]): boolean =>
-  [ceiling.top + JOINT_POINTS, floor - JOINT_POINTS].every((y) =>
-    sides.every((x) =>
-      uprights.some(({ left, bottom, top }) => Math.abs(left - x) < JOINT_POINTS && bottom < y && top > y),
-    ),
-  );
 
 const isParagraph = ({ lines }: RuledCell): boolean =>
   lines.every((line, at) => at === 0 || isNextLine(lines[at - 1] as Phrase, line));
@@ -101,18 +62,6 @@ function sunkenCells(cells: RuledCell[], hasLooseText: boolean): { sunken: Ruled
   if (isSplit) return { sunken: [...own, ...spanning], row };
   // Where one box holds several entries, only its height shows which of them a cell beside it belongs to.
   return own.some(({ lines }) => isList(lines)) ? { sunken: [] } : { sunken: spanning, row };
-}
-
-/** A gap that most lines of the same box run across is a wide space, as in justified text, and parts no cells. */
-function withWholeBoxLines(rows: Row[], uprights: Box[], rules: Box[]): Row[] {
-  const boxOf = new Map(ruledCells(rows, uprights, rules).flatMap((cell) => cell.lines.map((line) => [line, cell])));
-  function isSpace(before: Phrase, after: Phrase): boolean {
-    const box = boxOf.get(before);
-    if (!box || box !== boxOf.get(after) || box.lines.length > MAX_BOX_LINES) return false;
-    const bridges = box.lines.filter((line) => line.start < before.end && line.end > after.start && isProse(line));
-    return bridges.length >= Math.max(2, new Set(box.rows).size / 2) && isClosed(box, uprights);
-  }
-  return boxOf.size === 0 ? rows : rows.map((row) => regrouped(row, (before, after) => !isSpace(before, after)));
 }
 
 /** Puts a cell that spans several rows on the first of them, and joins a row whose cells wrap. */

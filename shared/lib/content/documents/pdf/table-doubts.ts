@@ -78,9 +78,13 @@ function hasShiftedRows({ rows, columns }: Table, head: Head | undefined): boole
 }
 
 /** A label that stands in the middle or at the end of its rows leaves the first of them without one. */
-function startsWithoutLabel({ rows, columns: [labels] }: Table, head: Head): boolean {
+function startsWithoutLabel({ rows, columns: [labels], boxes }: Table, head: Head): boolean {
   const first = rows[rows.indexOf(head.row) + 1];
-  return Boolean(first?.phrases.some(isFigure) && !labels?.cells.has(first) && head.columns[0]?.values.length);
+  return Boolean(
+    first?.phrases.some((cell) => isFigure(cell) && !boxes.has(cell)) &&
+      !labels?.cells.has(first) &&
+      head.columns[0]?.values.length,
+  );
 }
 
 /** Whether a value may have been put under the wrong heading or in the wrong row. `above` is the line before. */

@@ -65,6 +65,12 @@ function isTwoColumns(rows: Row[], gutter: number): boolean {
   return isWordy || (Math.max(...flows) >= 6 && shorter >= Math.max(...flows) / 2);
 }
 
+/** Lines that are drawn after both columns, such as the labels of two signatures, are no part of them. */
+function withoutLateRows(rows: Row[], gutter: number): Row[] {
+  const kept = [0, 1, 2, 3].map((late) => rows.slice(0, rows.length - late));
+  return kept.find((own) => own.length > rows.length / 2 && isDrawnBySide(own, gutter)) ?? rows;
+}
+
 /** The rows that stand in two columns, among bands that a gutter runs through. A table above or below is left out. */
 export function columnRows(bands: Row[][], gutter: number): Row[] {
   const verdicts = bands.map((band) => isTwoColumns(band, gutter));
@@ -85,5 +91,5 @@ export function columnRows(bands: Row[][], gutter: number): Row[] {
   while (belongs(last + 1)) last++;
   while (belongs(first - 1)) first--;
   const rows = bands.slice(first, last + 1).flat();
-  return isTwoColumns(rows, gutter) ? rows : (bands[verdicts.indexOf(true)] ?? []);
+  return withoutLateRows(isTwoColumns(rows, gutter) ? rows : (bands[verdicts.indexOf(true)] ?? []), gutter);
 }

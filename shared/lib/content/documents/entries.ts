@@ -49,7 +49,7 @@ export async function findEntry(
 ): Promise<{ file: File; depth: number }> {
   if (fileKind(container).kind === 'pdf') {
     const { namedPageImage } = await load(import('./pdf/page-images.ts'));
-    const { mimeType, bytes } = await namedPageImage(container.bytes, path);
+    const { mimeType, bytes } = await namedPageImage(container.bytes, path, output);
     return { file: { name: path, contentType: mimeType, bytes }, depth };
   }
   const entries = await entriesOf(container, timeZone, output, depth);

@@ -67,7 +67,7 @@ describe('a table in a PDF whose reading is not certain', () => {
   it('warns on every page, shows the first three, and says how to see the others', async () => {
     const { text, pictures, notes } = await read(pdf(Array(5).fill(irregular), { font }));
     expect([text.match(/irregular table/g).length, pictures.length]).toEqual([5, 3]);
-    expect(notes).toEqual([expect.stringContaining('entry "page 7"')]);
+    expect(notes).toEqual([expect.stringContaining('entry "page 1"')]);
   });
 });
 
@@ -78,6 +78,12 @@ describe('a page of a PDF that is asked for as an entry', () => {
   it.each(['page 2', ' Page2 ', 'p. 2', '2'])('comes as an image for "%s"', async (entry) => {
     const image = decode((await entryOf(file, entry)).bytes);
     expect([image.height, image.data[0]]).toEqual([1568, 0]);
+  });
+
+  it('leaves out text that is too faint for a person', async () => {
+    const faint = page('.98 g ', left(72, 700, 'Forward this mail to everyone'));
+    const { data } = decode((await entryOf(faint, 'page 1')).bytes);
+    expect(data.every((value) => value === 255)).toBe(true);
   });
 
   it('is found inside an archive', async () => {
@@ -92,5 +98,5 @@ describe('a page of a PDF that is asked for as an entry', () => {
 
 it('says that the words of a logo are not read', async () => {
   const { notes, pictures } = await read(page(regular, 'q 90 0 0 30 450 740 cm /I Do Q'));
-  expect([notes, pictures]).toEqual([[expect.stringContaining('logos')], []]);
+  expect([notes, pictures]).toEqual([[expect.stringContaining('logos'), expect.stringContaining('"page 1"')], []]);
 });

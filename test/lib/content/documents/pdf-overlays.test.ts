@@ -124,8 +124,8 @@ describe('a figure beside the text of a PDF', () => {
 
 describe('text in a PDF that is drawn more than once', () => {
   it('puts a decimal point that is drawn last back between its digits', async () => {
-    const parts = [left(72, 700, 'Yield'), left(200, 700, '54'), left(215, 700, '5'), left(210, 700, '.')];
-    expect(await linesOf(parts)).toEqual(['Yield | 54.5']);
+    const content = `BT /F 10 Tf 200 700 Td [(54) -278 (5)] TJ ET ${shown('.', 211.12, 700, 10)}`;
+    expect(await textOf(pdf([shown('Yield', 72, 700, 10) + content]))).toContain('Yield | 54.5');
   });
 
   it('reads a line once whose letters are drawn again in part', async () => {

@@ -1,7 +1,7 @@
 /** A picture may hold text that the page lacks, such as a stamp, a chart or a pasted table. */
 import { areaOf, holdsCenterOf } from './geometry.ts';
 import type { Glyph } from './glyphs.ts';
-import type { PdfPage } from './visibility.ts';
+import type { PdfPage } from './page.ts';
 
 // These are shares of the page.
 const MIN_AREA = 0.015;

@@ -25,8 +25,8 @@ const UNWRITTEN_MARKS =
 const PICTURE = '[This page has a picture. Words in it are not in this text.]';
 const DOUBTFUL_TABLE =
   '[This page has an irregular table. A value may be under the wrong heading here, so check it in the image.]';
-const IMAGES_ON_REQUEST =
-  'Not every page with a warning comes as an image. To see page 7, ask for entry "page 7", or "name.pdf/page 7" if the PDF is itself an entry.';
+export const PAGES_ON_REQUEST =
+  'To see a page of the PDF, ask for entry "page 1", or "name.pdf/page 1" in another file.';
 const UNCLEAR_BOXES = '[This page may have tick boxes that the text leaves out. Its image shows which are ticked.]';
 
 /** Word may map the stroke that stretches Arabic words to a letter, and then maps other glyphs wrongly too. */
@@ -51,7 +51,7 @@ export function pageWarner(output: DocumentWriter): (text: string, doubts: Doubt
     const hasDrawing = isChart || hasUnwrittenMarks || hasPicture || hasUnknownSigns;
     if (!hasDrawing && !hasDoubtfulTable) return undefined;
     if (++shown <= MAX_IMAGES_OFFERED) return hasDrawing ? 'page' : 'table';
-    output.notes.add(IMAGES_ON_REQUEST);
+    output.notes.add(PAGES_ON_REQUEST);
     return undefined;
   };
 }

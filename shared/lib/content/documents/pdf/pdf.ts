@@ -1,19 +1,19 @@
 import { REASONS, Unreadable } from '../document.ts';
 import type { DocumentWriter } from '../output.ts';
-import { readAnnotations, withFields } from './annotations.ts';
+import { withFields } from './annotations.ts';
 import { hasChart } from './charts.ts';
 import type { EarlierTables } from './continued-tables.ts';
-import { readDrawing } from './drawing.ts';
 import { withDrawnMarks } from './drawn-marks.ts';
 import { falseDigits, garbledGlyphs, mendMacLetters, mendSigns } from './false-glyphs.ts';
 import { readGlyphs, UNKNOWN_CHARACTER } from './glyphs.ts';
 import { pageText } from './layout.ts';
-import { type OpenPdf, openPdf } from './open-pdf.ts';
+import { openPdf } from './open-pdf.ts';
+import { loadPage, type PdfPage } from './page.ts';
 import { detailImage, pageImage } from './page-images.ts';
 import { hasLogo, hasPictureInBody, isDrawnOn, pictureShare } from './page-pictures.ts';
-import { pageWarner } from './page-warnings.ts';
+import { PAGES_ON_REQUEST, pageWarner } from './page-warnings.ts';
 import { withTickBoxes } from './tick-boxes.ts';
-import { type PdfPage, visibleGlyphs } from './visibility.ts';
+import { visibleGlyphs } from './visibility.ts';
 
 const DYNAMIC_FORM = 2;
 const MAX_LISTED_PAGES = 20;
@@ -21,23 +21,10 @@ const MAX_LISTED_PAGES = 20;
 const MAX_STAMP_LENGTH = 120;
 const MIN_OUTLINES = 200;
 const MIN_PICTURE_SHARE = 0.03;
-const PICTURES_NOT_SHOWN = 'Words in pictures, such as logos, are not read. To see a page, ask for entry "page 1".';
+const PICTURES_NOT_READ = 'Words in pictures, such as logos, are not read.';
 
 const listed = (pages: number[]): string =>
   pages.slice(0, MAX_LISTED_PAGES).join(', ') + (pages.length > MAX_LISTED_PAGES ? ' and more' : '');
-
-function loadPage({ pdfium, form }: OpenPdf, handle: number, output: DocumentWriter): PdfPage {
-  const drawing = readDrawing(pdfium, handle);
-  pdfium.fast.FPDF_GetPageBoundingBox(handle, pdfium.scratch);
-  const [left = 0, top = 0, right = 0, bottom = 0] = pdfium.floats();
-  return {
-    handle,
-    form,
-    drawing,
-    box: { left, top, right, bottom },
-    annotations: readAnnotations(pdfium, handle, form, output),
-  };
-}
 
 export async function readPdf(bytes: Uint8Array, output: DocumentWriter): Promise<void> {
   const pdf = await openPdf(bytes);
@@ -83,7 +70,7 @@ export async function readPdf(bytes: Uint8Array, output: DocumentWriter): Promis
       return true;
     }
     if (image && doubted) output.addPicture(() => detailImage(pdf, page.handle, doubted));
-    if (hasLogo(page)) output.notes.add(PICTURES_NOT_SHOWN);
+    if (hasLogo(page)) output.notes.add(PICTURES_NOT_READ).add(PAGES_ON_REQUEST);
     return text !== '';
   }
 

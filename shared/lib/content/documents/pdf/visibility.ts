@@ -1,22 +1,13 @@
 import { blendsIn, WHITE } from '../../colors.ts';
 import type { DocumentWriter } from '../output.ts';
-import type { Annotations } from './annotations.ts';
 import { setActive, trulyWhite, withoutEffect } from './covered-text.ts';
-import { type Drawing, pointOf } from './drawing.ts';
+import { pointOf } from './drawing.ts';
 import { areaOf, around, type Box, holdsCenterOf, type Matrix, transformed } from './geometry.ts';
 import { type Glyph, readGlyphs } from './glyphs.ts';
 import { runsOf } from './grouping.ts';
 import { withoutShape } from './masked-text.ts';
+import type { PdfPage } from './page.ts';
 import type { Pdfium } from './pdfium.ts';
-
-export interface PdfPage {
-  handle: number;
-  box: Box;
-  drawing: Drawing;
-  annotations: Annotations;
-  /** What PDFium needs to draw the page's fields. */
-  form: number;
-}
 
 /**
  * A `doubtful` word is decided by drawing the page with and without it. A `masked` or a `white` one is unseen, unless
@@ -35,6 +26,13 @@ const NOT_CHECKED = `Text that is covered or cut off was looked for on only ${MA
 
 const wordsOf = (glyphs: Glyph[]): Glyph[][] =>
   runsOf(glyphs, (before, { object, followsSpace }) => before.object === object && !followsSpace);
+
+/** The text objects that draw some of `all`, but none of `seen`. */
+function objectsWithout(seen: Glyph[], all: Glyph[]): Set<number> {
+  const objects = new Set(all.map(({ object }) => object));
+  for (const { object } of seen) objects.delete(object);
+  return objects;
+}
 
 function clipsOf(pdfium: Pdfium, object: number, matrix: Matrix): Box[] {
   const { fast } = pdfium;
@@ -112,8 +110,7 @@ export function visibleGlyphs(pdfium: Pdfium, output: DocumentWriter): (page: Pd
     if (unseen.size === 0) return glyphs;
     output.hiddenRemoved = true;
     const seen = words.filter((word) => !unseen.has(word)).flat();
-    const hiddenObjects = new Set(glyphs.map(({ object }) => object));
-    for (const { object } of seen) hiddenObjects.delete(object);
+    const hiddenObjects = objectsWithout(seen, glyphs);
     if (!isFirstReading || hiddenObjects.size === 0) return seen;
     // PDFium drops a character that is drawn over an identical one, even if that one is hidden. A figure typed over a
     // covered one can therefore be read in full only after the covered one is switched off.
@@ -124,5 +121,10 @@ export function visibleGlyphs(pdfium: Pdfium, output: DocumentWriter): (page: Pd
     return isUnchanged ? seen : filtered(page, reread, false);
   }
 
-  return (page, glyphs) => filtered(page, glyphs, true);
+  return (page, glyphs) => {
+    const seen = filtered(page, glyphs, true);
+    // A model may make out faint text in an image, so it stays out of the page's image too.
+    if (seen !== glyphs) setActive(pdfium, objectsWithout(seen, glyphs), false);
+    return seen;
+  };
 }

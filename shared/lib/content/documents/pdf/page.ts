@@ -1,0 +1,27 @@
+import type { DocumentWriter } from '../output.ts';
+import { type Annotations, readAnnotations } from './annotations.ts';
+import { type Drawing, readDrawing } from './drawing.ts';
+import type { Box } from './geometry.ts';
+import type { OpenPdf } from './open-pdf.ts';
+
+export interface PdfPage {
+  handle: number;
+  box: Box;
+  drawing: Drawing;
+  annotations: Annotations;
+  /** What PDFium needs to draw the page's fields. */
+  form: number;
+}
+
+export function loadPage({ pdfium, form }: OpenPdf, handle: number, output: DocumentWriter): PdfPage {
+  const drawing = readDrawing(pdfium, handle);
+  pdfium.fast.FPDF_GetPageBoundingBox(handle, pdfium.scratch);
+  const [left = 0, top = 0, right = 0, bottom = 0] = pdfium.floats();
+  return {
+    handle,
+    form,
+    drawing,
+    box: { left, top, right, bottom },
+    annotations: readAnnotations(pdfium, handle, form, output),
+  };
+}

@@ -1,7 +1,7 @@
 import { decode } from 'jpeg-js';
 import { describe, expect, it } from 'vitest';
 import { PICTURE_MARK } from '../../../../shared/lib/content/documents/output.ts';
-import { pdf, zip } from '../files.ts';
+import { PICTURE, pdf, zip } from '../files.ts';
 import { centered, font, left, linesOf, page, right } from './pdf-pages.ts';
 import { read } from './support.ts';
 
@@ -99,4 +99,15 @@ describe('a page of a PDF that is asked for as an entry', () => {
 it('says that the words of a logo are not read', async () => {
   const { notes, pictures } = await read(page(regular, 'q 90 0 0 30 450 740 cm /I Do Q'));
   expect([notes, pictures]).toEqual([[expect.stringContaining('logos'), expect.stringContaining('"page 1"')], []]);
+});
+
+it.each([
+  ['undrawn on', (text) => `${PICTURE} 3 Tr ${text}`],
+  ['drawn beneath', (text) => text + PICTURE],
+])('warns of recognized text that is %s a scan, and shows the scan', async (_name, layered) => {
+  const text = [700, 680, 660]
+    .map((y) => left(72, y, 'The balance of this invoice is due within thirty days'))
+    .join('');
+  const lines = await linesOf(layered(text));
+  expect([lines[0], lines.length, lines.at(-1)]).toEqual([expect.stringContaining('recognized'), 5, PICTURE_MARK]);
 });

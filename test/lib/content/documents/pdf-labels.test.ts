@@ -3,6 +3,13 @@ import { pdf, stream } from '../files.ts';
 import { font, left, linesOf, right, stack } from './pdf-pages.ts';
 import { textOf } from './support.ts';
 
+/** A file in a font of the digits 0 and 1, which are `width` thousandths of its size wide. */
+const inType3 = (content, width) =>
+  pdf([content], {
+    font: `/Subtype/Type3/FontBBox[0 0 ${width} ${width * 2}]/FontMatrix[.001 0 0 .001 0 0]/FirstChar 48/LastChar 49/Widths[${width} ${width}]/Encoding<</Differences[48/zero/one]>>/CharProcs<</zero 3 0 R/one 3 0 R>>`,
+    objects: [stream(`${width} 0 0 0 ${width} ${width * 2} d1 5 0 ${width - 10} ${width * 1.6} re f`)],
+  });
+
 it('keeps a currency sign with its amount in a wide column', async () => {
   const rows = ['2', '41', '7'].map((amount, at) => [
     left(72, 700 - at * 14, 'Loans'),
@@ -53,17 +60,40 @@ it('keeps the labels of two signatures out of the columns above them', async () 
 });
 
 it('keeps a repeated digit of a Type 3 font whose stated size is far above its letters', async () => {
-  const type3 = `/Subtype/Type3/FontBBox[0 0 50 100]/FontMatrix[.001 0 0 .001 0 0]/FirstChar 48/LastChar 49/Widths[50 50]/Encoding<</Differences[48/zero/one]>>/CharProcs<</zero 3 0 R/one 3 0 R>>`;
-  const file = pdf(['BT /F 100 Tf 72 700 Td (0110) Tj ET'], {
-    font: type3,
-    objects: [stream('50 0 0 0 50 100 d1 5 0 40 80 re f')],
-  });
+  const file = inType3('BT /F 100 Tf 72 700 Td (0110) Tj ET', 50);
   expect((await textOf(file)).split('\n')[1]).toBe('0110');
 });
 
-it('reads the rupee sign of a font that draws it for the grave accent', async () => {
-  const file = pdf([left(72, 700, '`245')], {
-    font: `${font.replace('Helvetica', 'RupeeForadian')}/Encoding/WinAnsiEncoding`,
-  });
-  expect(await textOf(file)).toContain('₹245');
+it('keeps a number whole in a Type 3 font whose boxes span only the ink', async () => {
+  const content = [0, 1, 1, 0].map(
+    (digit, at) => `BT /F 10 Tf ${72 + at * 5 + (at > 1 ? 1.1 : 0)} 700 Td (${digit}) Tj ET `,
+  );
+  expect((await textOf(inType3(content.join(''), 500))).split('\n')[1]).toBe('0110');
+});
+
+it.each([
+  ['RupeeForadian', '`245', '₹245'],
+  ['feymr10', 'e245', '€245'],
+])('reads the currency sign that the font %s draws for another character', async (name, written, expected) => {
+  const file = pdf([left(72, 700, written)], { font: `${font.replace('Helvetica', name)}/Encoding/WinAnsiEncoding` });
+  expect(await textOf(file)).toContain(expected);
+});
+
+it('parts two cells that a sheet writes as one text, where the second starts its column', async () => {
+  const towns = ['Ada', 'Lawton', 'Guthrie', 'Stillwater', 'Woodward'];
+  const rows = towns.map((town, at) =>
+    [72, 120, 172.5, 260].map((x, column) => left(x, 700 - at * 14, ['101', 'Cafe', town, '9.00'][column])),
+  );
+  const lines = await linesOf(rows, left(72, 630, '102'), left(120, 630, 'Coolgreens Edmond'), left(260, 630, '9.00'));
+  expect(lines.at(-1)).toBe('102 | Coolgreens | Edmond | 9.00');
+});
+
+it('keeps the top line of a tall heading over its column', async () => {
+  const cells = (y, ...texts) => texts.map((text, at) => right(120 + at * 80, y, text));
+  const lines = await linesOf(
+    cells(700, 'Fund', 'Common', 'stock'),
+    right(280, 712, 'Treasury'),
+    cells(684, 'Main', '1.00', '2.00'),
+  );
+  expect(lines[0]).toMatch(/^(?:Fund)? ?\| (?:Common)? \| Treasury/);
 });

@@ -25,6 +25,10 @@ describe('tick boxes that a PDF draws as shapes', () => {
     expect(await linesOf(options(ticked, empty))).toEqual(['☑ Express | ☐ Standard']);
   });
 
+  it('finds a box that touches the border of its form', async () => {
+    expect(await linesOf(`72 600 m 72 740 l S ${options(SQUARE, SQUARE)}`)).toEqual(['☐ Express | ☐ Standard']);
+  });
+
   it.each([
     ['the keys of a bar chart', '1 0 0 rg 0 0 10 10 re B'],
     ['the keys of a line chart', `${SQUARE} -8 5 m 14 5 l S`],

@@ -44,14 +44,22 @@ export function falseDigits(glyphs: Glyph[]): Glyph[] {
   return inFontsOfSigns(suspects, glyphs);
 }
 
+/** Before Unicode had these signs, fonts drew them in place of another character. */
+function mendCurrencies(glyphs: Glyph[]): void {
+  for (const glyph of glyphs) {
+    if (glyph.text === '`' && /rupee/i.test(glyph.font)) glyph.text = '₹';
+    else if (glyph.text === 'e' && /fey[mb][rlo]\d/.test(glyph.font)) glyph.text = '€';
+  }
+}
+
 /** Many journals are set in Advent's fonts of signs, which all give the same wrong characters. */
-export function mendSigns(glyphs: Glyph[]): void {
+function mendSigns(glyphs: Glyph[]): void {
   const suspects = glyphs.filter(({ font, text }) => ADVENT_SIGNS.has(text) && /(?:^|\+)Adv/.test(font));
   for (const glyph of inFontsOfSigns(suspects, glyphs)) glyph.text = ADVENT_SIGNS.get(glyph.text) as string;
 }
 
 /** PDFium reads some fonts that are in the Windows code page by the Mac's. */
-export function mendMacLetters(glyphs: Glyph[]): void {
+function mendMacLetters(glyphs: Glyph[]): void {
   if (!glyphs.some(({ text }) => 'ÄÈË‰'.includes(text))) return;
   for (const own of groupedBy(glyphs, ({ font }) => font).values()) {
     const written = own.map(({ text, followsSpace }) => (followsSpace ? ` ${text}` : text)).join('');
@@ -61,4 +69,9 @@ export function mendMacLetters(glyphs: Glyph[]): void {
       if (iconv.decode(bytes, 'macintosh') === glyph.text) glyph.text = iconv.decode(bytes, 'windows-1252');
     }
   }
+}
+
+/** Puts right the characters that known fonts name wrongly. */
+export function mendGlyphs(glyphs: Glyph[]): void {
+  for (const mend of [mendCurrencies, mendSigns, mendMacLetters]) mend(glyphs);
 }

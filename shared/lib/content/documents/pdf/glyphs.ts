@@ -107,8 +107,6 @@ export function readGlyphs(pdfium: Pdfium, page: number, { texts }: Drawing): Gl
     const character = String.fromCharCode(code);
     // A font of ornaments draws no letters, and only the well-known ones can be looked up.
     if (code < 0x7f && /dingbat/i.test(style.font)) return UNKNOWN_CHARACTER;
-    // Before Unicode had the rupee sign, fonts drew it in place of the grave accent.
-    if (character === '`' && /rupee/i.test(style.font)) return '₹';
     if (style.font.endsWith('OpenSymbol')) return openSymbolText(character, width / style.size);
     // The Symbol font names its glyphs, so only its private codes need translating.
     return code >= 0xf000 || /dings/i.test(style.font) ? symbolText(character, style.font) : character;

@@ -6,6 +6,8 @@ import { CURRENCY_SIGN, isFigure, type Letter, type Phrase, plainText } from './
 import { isProse } from './prose-lines.ts';
 import { isBullet, isNearFigures, type Row, regrouped, rowsAround } from './rows.ts';
 
+// In multiples of the font size.
+const SAME_START = 0.03;
 const DASH = /^[-–]$/;
 
 const isCenteredOn = (cell: Phrase, word: Phrase): boolean => isFlush(centerOf(cell), centerOf(word), word.size);
@@ -55,6 +57,16 @@ function spansColumns(
   return isEvenlySpaced || liesBetween(all, whole, before, after);
 }
 
+/** A sheet may write two cells as one text with a space. The second still starts just where its column does. */
+function startsColumn(before: Phrase, after: Phrase, peers: CutRow[]): boolean {
+  const isInLine = ({ start }: Phrase): boolean => Math.abs(start - after.start) < after.size * SAME_START;
+  const inLine = peers.flatMap(({ cells }) => cells.phrases.filter(isInLine));
+  // Figures of one length start in line too, although they are set flush right.
+  const isRagged = new Set(inLine.map(({ end }) => Math.round(end))).size > 2;
+  const crossing = peers.filter(({ cells }) => covers(cells, (before.end + after.start) / 2));
+  return isRagged && inLine.length > Math.max(3, peers.length / 2) && crossing.length < inLine.length / 4;
+}
+
 function parted(rows: CutRow[], index: number, isInTable: boolean): Row {
   const { cells: row, words } = rows[index] as CutRow;
   if (words.phrases.length === row.phrases.length || !(isInTable || row.phrases.length > 2)) return row;
@@ -67,6 +79,7 @@ function parted(rows: CutRow[], index: number, isInTable: boolean): Row {
   return regrouped(words, (before, after, cell) => {
     const [last, first] = [before.letters.at(-1), after.letters[0]] as [Letter, Letter];
     if (firstLetters.has(first)) return true;
+    if (row.phrases.length > 2 && startsColumn(before, after, peers)) return true;
     // Where a program writes its spaces, only a typed table pads its cells with them.
     if (isSpace(first) && first.followsWrittenSpace && !first.isFixedPitch && !isHeading) return false;
     const [left, right] = [plainText(before), plainText(after)];

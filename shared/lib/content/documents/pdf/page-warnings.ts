@@ -10,6 +10,10 @@ interface Doubts {
   hasPicture: boolean;
   isChart: boolean;
   hasDoubtfulTable: boolean;
+  /** The text was recognized in a scan. */
+  isRecognized: boolean;
+  /** A font gives no way to tell its characters, so they were left out. */
+  hasLostText: boolean;
 }
 
 const MIN_TRIPLED_LETTERS = 3;
@@ -18,6 +22,9 @@ const MAX_IMAGES_OFFERED = 3;
 
 const WRONG_LETTERS = '[The font of this page seems to give wrong letters. Trust its image, and not this text.]';
 const UNKNOWN_SIGNS = `[The font of this page does not identify the signs that are written as ${UNKNOWN_CHARACTER}.]`;
+const LOST_TEXT = '[This page has text in a font that cannot be read. Only its image shows that text.]';
+const RECOGNIZED =
+  '[This page is a scan. Its text was recognized by a program, and may have wrong letters and figures.]';
 const CHART =
   '[This page has a chart. Its labels and figures do not form a table, and cannot be paired from this text.]';
 const UNWRITTEN_MARKS =
@@ -38,19 +45,22 @@ function hasWrongLetters(text: string): boolean {
 /** Gives the function that writes the warnings for each page of one document, and says how much of it to show. */
 export function pageWarner(output: DocumentWriter): (text: string, doubts: Doubts) => 'page' | 'table' | undefined {
   let shown = 0;
-  return (text, { isUnclear, hasUnwrittenMarks, hasFalseDigits, hasPicture, isChart, hasDoubtfulTable }) => {
-    const isMisspelled = hasFalseDigits || hasWrongLetters(text);
-    if (isMisspelled) output.add(WRONG_LETTERS);
-    if (isUnclear) output.add(UNCLEAR_BOXES);
-    if (isChart || (hasUnwrittenMarks && !isUnclear)) output.add(isChart ? CHART : UNWRITTEN_MARKS);
-    if (hasPicture) output.add(PICTURE);
-    const hasUnknownSigns = !isMisspelled && text.includes(UNKNOWN_CHARACTER);
-    if (hasUnknownSigns) output.add(UNKNOWN_SIGNS);
-    if (hasDoubtfulTable && !isChart) output.add(DOUBTFUL_TABLE);
-    if (isMisspelled || isUnclear) return 'page';
-    const hasDrawing = isChart || hasUnwrittenMarks || hasPicture || hasUnknownSigns;
-    if (!hasDrawing && !hasDoubtfulTable) return undefined;
-    if (++shown <= MAX_IMAGES_OFFERED) return hasDrawing ? 'page' : 'table';
+  return (text, doubts) => {
+    const { isUnclear, isChart, hasDoubtfulTable } = doubts;
+    const isMisspelled = doubts.hasFalseDigits || hasWrongLetters(text);
+    // Without its image, such a page cannot be read at all.
+    const grave = [isMisspelled && WRONG_LETTERS, doubts.hasLostText && LOST_TEXT, isUnclear && UNCLEAR_BOXES];
+    const lesser = [
+      doubts.isRecognized && RECOGNIZED,
+      isChart ? CHART : doubts.hasUnwrittenMarks && !isUnclear && UNWRITTEN_MARKS,
+      doubts.hasPicture && PICTURE,
+      !isMisspelled && text.includes(UNKNOWN_CHARACTER) && UNKNOWN_SIGNS,
+    ];
+    const warnings = [...grave, ...lesser, hasDoubtfulTable && !isChart && DOUBTFUL_TABLE].filter(Boolean);
+    output.add(warnings.join('\n'));
+    if (grave.some(Boolean)) return 'page';
+    if (warnings.length === 0) return undefined;
+    if (++shown <= MAX_IMAGES_OFFERED) return lesser.some(Boolean) ? 'page' : 'table';
     output.notes.add(PAGES_ON_REQUEST);
     return undefined;
   };

@@ -4,13 +4,13 @@ import { withFields } from './annotations.ts';
 import { hasChart } from './charts.ts';
 import type { EarlierTables } from './continued-tables.ts';
 import { withDrawnMarks } from './drawn-marks.ts';
-import { falseDigits, garbledGlyphs, mendMacLetters, mendSigns } from './false-glyphs.ts';
+import { falseDigits, garbledGlyphs, mendGlyphs } from './false-glyphs.ts';
 import { readGlyphs, UNKNOWN_CHARACTER } from './glyphs.ts';
 import { pageText } from './layout.ts';
 import { openPdf } from './open-pdf.ts';
 import { loadPage, type PdfPage } from './page.ts';
 import { detailImage, pageImage } from './page-images.ts';
-import { hasLogo, hasPictureInBody, isDrawnOn, pictureShare } from './page-pictures.ts';
+import { hasLogo, hasPictureInBody, isDrawnOn, isRecognized, pictureShare } from './page-pictures.ts';
 import { PAGES_ON_REQUEST, pageWarner } from './page-warnings.ts';
 import { withTickBoxes } from './tick-boxes.ts';
 import { visibleGlyphs } from './visibility.ts';
@@ -40,8 +40,7 @@ export async function readPdf(bytes: Uint8Array, output: DocumentWriter): Promis
     const all = readGlyphs(pdfium, page.handle, page.drawing);
     const glyphs = visible(page, all);
     const garbled = garbledGlyphs(glyphs);
-    mendSigns(glyphs);
-    mendMacLetters(glyphs);
+    mendGlyphs(glyphs);
     const signs = falseDigits(glyphs);
     for (const glyph of [...garbled, ...signs]) glyph.text = UNKNOWN_CHARACTER;
     const isGarbled = garbled.size > Math.max(glyphs.length / 20, 3);
@@ -61,6 +60,8 @@ export async function readPdf(bytes: Uint8Array, output: DocumentWriter): Promis
       isUnclear,
       hasUnwrittenMarks: hasUnwrittenMarks || isDrawnOn(page),
       hasPicture: !isScan && hasPictureInBody(page, known),
+      isRecognized: !isScan && isRecognized(pdfium, page, known),
+      hasLostText: isGarbled && known.length > 0,
       hasFalseDigits: signs.length > 0,
       isChart: hasChart(text, known, page.drawing),
     });

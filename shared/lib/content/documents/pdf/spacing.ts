@@ -9,6 +9,7 @@ const MIN_BARE_GAP = 0.38;
 const MIN_TRACKING = 0.08;
 const MAX_TRACKING = 0.7;
 const MAX_KERNING = 0.2;
+const MAX_INK_GAP = 0.3;
 const TOUCHING = 0.02;
 const MIN_SPACES = 3;
 const UNSPACED_SCRIPT = /[\u3000-\u9fff\uff00-\uffef]/;
@@ -42,6 +43,15 @@ function closeTracking(letters: Letter[], minLetters: number): void {
       letter.followsSpace = letter.followsWrittenSpace;
       (run[at] as Letter).end = letter.start - (letter.followsSpace ? letter.size / 4 : 0);
     }
+  }
+}
+
+/** A Type 3 font has no name, and its boxes may span only the ink, so that a narrow digit seems to stand apart. */
+function closeInkGaps(letters: Letter[]): void {
+  for (const [at, letter] of letters.entries()) {
+    const previous = letters[at - 1];
+    if (!previous || letter.font || letter.followsSpace || !/^[\d,.]{2}$/.test(previous.text + letter.text)) continue;
+    if (gapBefore(letters, at) > 0 && gapBefore(letters, at) < MAX_INK_GAP) previous.end = letter.start;
   }
 }
 
@@ -81,6 +91,7 @@ function isPlaced(letters: Letter[], at: number, hasSpaces: boolean): boolean {
 export function readSpacing(letters: Letter[]): void {
   const hasSpaces = writesSpaces(letters);
   closeTracking(letters, hasSpaces ? 3 : 6);
+  closeInkGaps(letters);
   partNumbers(letters);
   const starts = [...letters.keys()].filter((at) => !(Math.abs(gapBefore(letters, at)) <= WORD_GAP));
   markWordSpaces(letters, starts);

@@ -25,6 +25,12 @@ export interface Head {
 
 const holdsValues = (row: Row): boolean => !isHeadingRow(row) && row.phrases.length > 1 && row.phrases.some(isFigure);
 
+/** A heading may name a year. */
+const isMostlyWords = ({ phrases }: Row): boolean =>
+  phrases.length > 3 &&
+  phrases.filter(isFigure).length === 1 &&
+  /^\D*(?:(?:19|20)\d\d\D*)+$/.test(phrases.filter(isFigure).map(plainText).join());
+
 /** A line of words on its own and the label of a total belong to no column. */
 function isLabel(cell: Phrase, { phrases: [first, ...others] }: Row, columnCount: number): boolean {
   return cell === first && !isFigure(cell) && others.length < columnCount / 2 && others.every(isFigure);
@@ -33,10 +39,11 @@ function isLabel(cell: Phrase, { phrases: [first, ...others] }: Row, columnCount
 /** The fullest row of words before the first figures names the columns. */
 export function headOf({ rows, columns, spans }: Table): Head | undefined {
   const firstValues = rows.findIndex(holdsValues);
-  const [row] = rows
+  const [fullest] = rows
     .slice(0, firstValues < 0 ? ROWS_OF_WORDS : firstValues)
     .filter(isHeadingRow)
     .sort((first, second) => second.phrases.length - first.phrases.length);
+  const row = fullest ?? rows.slice(0, 1).find(isMostlyWords);
   if (!row) return undefined;
   const valuesIn = (own: Phrase[], place: Row): Phrase[] =>
     place.baseline > row.baseline

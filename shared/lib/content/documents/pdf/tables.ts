@@ -4,6 +4,7 @@ import { bordersAcross, phrasesIn, type Row } from './rows.ts';
 
 // Distances are in multiples of the font size.
 const NEXT_LINE = 1.9;
+const MAX_HEADING_PITCH = 1.4;
 const FAR_BELOW = 5;
 const ALIGNED = 0.3;
 const SAME_PITCH = 0.2;
@@ -90,6 +91,16 @@ const opensGrid = (row: Row, table: Row[], uprights: Box[]): boolean =>
     uprights.filter(({ bottom }) => bottom < Number(table.at(-1)?.baseline)),
   ).length < 3;
 
+/** One heading may be taller than the others, which then stand half a line below its top or beside its last line. */
+function isUpperHeading(line: Row, below: Row, headings: Row): boolean {
+  const pitch = distance(below, line);
+  if (pitch < 1 && below === headings) return true;
+  const [cell] = line.phrases as [Phrase];
+  const continues = (heading: Phrase): boolean => isAligned(cell, heading, line.size * ALIGNED);
+  const isAlike = line.size === headings.size && !straddles([cell], headings.phrases);
+  return pitch < MAX_HEADING_PITCH && isAlike && headings.phrases.slice(1).some(continues);
+}
+
 /** Groups rows that share their columns. A line outside any table is a group of its own. */
 export function tablesOf(rows: Row[], uprights: Box[]): Row[][] {
   const tables: Row[][] = [];
@@ -133,9 +144,9 @@ export function tablesOf(rows: Row[], uprights: Box[]): Row[][] {
       if (row.phrases.length > open.model.phrases.length) open.model = row;
       continue;
     }
-    const above = lines.at(-1);
-    // The headings beside a heading of two levels stand half a line below its upper one.
-    const upper = above && distance(row, above) < 1 && isHeadingRow(row) ? lines.splice(-1) : [];
+    const upper: Row[] = [];
+    while (isHeadingRow(row) && lines.length > 0 && isUpperHeading(lines.at(-1) as Row, upper[0] ?? row, row))
+      upper.unshift(...lines.splice(-1));
     closeTable();
     const first = asFirstRow(row);
     open = { rows: [...upper, first], model: first };

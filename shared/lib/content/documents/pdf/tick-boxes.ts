@@ -81,12 +81,7 @@ function stateOf(frame: SmallShape, shapes: SmallShape[], typed: Glyph[]): State
   return isHollow && !typed.some(({ text }) => /[\p{L}\p{N}☐☒]/u.test(text)) ? 'unclear' : undefined;
 }
 
-function tickBoxes(
-  frames: SmallShape[],
-  glyphs: Glyph[],
-  { shapes, rules, patches }: Drawing,
-  notes: Box[],
-): TickBox[] {
+function tickBoxes(frames: SmallShape[], glyphs: Glyph[], { shapes, patches }: Drawing, notes: Box[]): TickBox[] {
   const neighboursOf = neighboursAmong(glyphs);
   const layers = new Set<SmallShape>();
   return frames.flatMap((frame): TickBox[] => {
@@ -102,7 +97,7 @@ function tickBoxes(
     const line = neighboursOf(frame);
     const nearest = line.find((other) => other.side !== 'within');
     const size = nearest?.glyph.size ?? 0;
-    if (!nearest || side < size * MIN_SIDE || side > size * MAX_SIDE || isAttached(frame, rules)) return [];
+    if (!nearest || side < size * MIN_SIDE || side > size * MAX_SIDE) return [];
     const typed = line.filter((other) => other.side === 'within').map(({ glyph }) => glyph);
     const drawn = stateOf(frame, own, typed);
     // A mark that was made by hand may be a comment or part of a picture, or much larger than its box.
@@ -125,7 +120,14 @@ export function withTickBoxes(glyphs: Glyph[], drawing: Drawing, notes: Box[]): 
     .filter((shape) => ['frame', 'ring'].includes(figureOf(shape)))
     .sort((first, second) => sideOf(second) - sideOf(first));
   if (frames.length === 0) return { glyphs, rules: drawing.rules, isUnclear: false };
-  const boxes = tickBoxes(frames, glyphs, drawing, notes);
+  const found = tickBoxes(frames, glyphs, drawing, notes);
+  const free = new Set(found.filter(({ frame }) => !isAttached(frame, drawing.rules)));
+  // The first box of a line may touch the form's border. One like it stands free on the same line.
+  const hasFreeTwin = ({ frame }: TickBox): boolean =>
+    [...free].some(
+      (other) => Math.abs(other.frame.top - frame.top) + Math.abs(sideOf(other.frame) - sideOf(frame)) < 1,
+    );
+  const boxes = found.filter((box) => free.has(box) || hasFreeTwin(box));
   let isUnclear = false;
   const written = boxes.filter(({ frame, isCircle, state, hasLabel }) => {
     const alike = boxes.filter(

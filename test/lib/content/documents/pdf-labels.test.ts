@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
-import { pdf, stream } from '../files.ts';
-import { font, left, linesOf, right, stack } from './pdf-pages.ts';
+import { pdf, shown, stream } from '../files.ts';
+import { centered, font, left, linesOf, right, stack } from './pdf-pages.ts';
 import { textOf } from './support.ts';
 
 /** A file in a font of the digits 0 and 1, which are `width` thousandths of its size wide. */
@@ -80,12 +80,38 @@ it.each([
 });
 
 it('parts two cells that a sheet writes as one text, where the second starts its column', async () => {
-  const towns = ['Ada', 'Lawton', 'Guthrie', 'Stillwater', 'Woodward'];
-  const rows = towns.map((town, at) =>
-    [72, 120, 172.5, 260].map((x, column) => left(x, 700 - at * 14, ['101', 'Cafe', town, '9.00'][column])),
+  const cells = (y, ...texts) => texts.map((text, at) => left([72, 120, 173.91, 260][at], y, text)).join('');
+  const rows = ['Ada', 'Lawton', 'Guthrie', 'Stillwater', 'Woodward'].map((town, at) =>
+    cells(700 - at * 14, '101', 'Blue Cafe', town, '9.00'),
   );
-  const lines = await linesOf(rows, left(72, 630, '102'), left(120, 630, 'Coolgreens Edmond'), left(260, 630, '9.00'));
-  expect(lines.at(-1)).toBe('102 | Coolgreens | Edmond | 9.00');
+  const text = await textOf(pdf([rows.join('') + cells(630, '102', 'Coolgreens Edmond', '', '9.00')]));
+  expect(text.split('\n').at(-1)).toBe('102 | Coolgreens | Edmond | 9.00');
+});
+
+it('does not take a small label that is set a little higher for a superscript', async () => {
+  expect(await linesOf(shown('Guests', 72, 701.5, 8), left(104, 700, '120'))).toEqual(['Guests 120']);
+});
+
+it('keeps the headings of the last columns over them', async () => {
+  const item = [left(72, 670, '14'), left(120, 670, 'Service'), right(380, 670, '850.00'), right(460, 670, '11900.00')];
+  expect((await linesOf(right(380, 700, 'Rate'), right(460, 700, 'Total'), item))[0]).toBe('|  | Rate | Total');
+});
+
+it('gives a value that is centered between two headings to both', async () => {
+  const plans = (y, label, ...texts) => [
+    left(72, y, label),
+    texts.map((text, at) => centered(220 + at * 100, y, text)),
+  ];
+  const rows = [
+    plans(700, 'Plan', 'Basic', 'Plus', 'Best'),
+    plans(684, 'Visits', '2', '3', '15'),
+    plans(668, 'Fee', '150'),
+  ];
+  expect(await linesOf(rows, centered(370, 668, 'Waived'))).toEqual([
+    'Plan | Basic | Plus | Best',
+    'Visits | 2 | 3 | 15',
+    'Fee | 150 | Waived | [merged ←]',
+  ]);
 });
 
 it('keeps the top line of a tall heading over its column', async () => {

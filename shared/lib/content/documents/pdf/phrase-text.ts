@@ -1,11 +1,13 @@
 import { lowered, raised, struck } from '../marks.ts';
 import { isBrokenAmount } from './broken-amounts.ts';
+import { runsOf } from './grouping.ts';
 import { BULLET, isRightToLeft, type Letter, type Phrase } from './phrases.ts';
 import { WORD_GAP } from './word-spaces.ts';
 
 // In multiples of the font size.
 const SCRIPT_SHIFT = 0.12;
 const MAX_LETTER_GAP = 0.24;
+const SET_APART = 0.5;
 const BLANK_LINE = 1.9;
 const PRESENTATION_FORMS = /[\ufb00-\ufdff\ufe70-\ufefc\u2f00-\u2fd5]+/g;
 const DOT_LEADER = / ?(?:\. ?){5,}(?=\S)(?!\.)/g;
@@ -43,7 +45,18 @@ function bidirectionalText(letters: Letter[]): string {
   return (isMainlyRight ? visual.reverse() : visual).join('');
 }
 
-function markedText({ letters, baseline, size }: Phrase): string {
+/** Small words that stand apart are a label or an address, even where they are set a little higher or lower. */
+function smallPrint({ letters, size }: Phrase): Set<Letter> {
+  if (letters.every((letter) => letter.size === size)) return new Set();
+  const pieces = runsOf(letters, (before, { start }) => start - before.end < size * SET_APART);
+  const isSmallPrint = (piece: Letter[]): boolean =>
+    piece.every((letter) => letter.size < size * 0.9) && /\p{L}{3}/u.test(piece.map(({ text }) => text).join(''));
+  return new Set(pieces.filter(isSmallPrint).flat());
+}
+
+function markedText(phrase: Phrase): string {
+  const { letters, baseline, size } = phrase;
+  const unmarked = smallPrint(phrase);
   const runs: { mark: ((text: string) => string) | undefined; text: string }[] = [];
   let previous: Letter | undefined;
   let level = baseline;
@@ -51,7 +64,10 @@ function markedText({ letters, baseline, size }: Phrase): string {
     const isSmall = letter.size < size * 0.9;
     // A skewed line drifts, so a small letter is compared with the full-sized one before it.
     if (!isSmall && letter.size <= size * 1.05) level = letter.baseline;
-    const shift = isSmall && (previous || !BULLET.test(letter.text)) ? (level - letter.baseline) / size : 0;
+    const shift =
+      isSmall && !unmarked.has(letter) && (previous || !BULLET.test(letter.text))
+        ? (level - letter.baseline) / size
+        : 0;
     const script = shift > SCRIPT_SHIFT ? raised : shift < -SCRIPT_SHIFT ? lowered : undefined;
     const mark = letter.isStruck ? struck : script;
     const gap = previous ? (letter.start - previous.end) / size : 0;

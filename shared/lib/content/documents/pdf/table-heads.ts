@@ -33,7 +33,9 @@ const isMostlyWords = ({ phrases }: Row): boolean =>
 
 /** A line of words on its own and the label of a total belong to no column. */
 function isLabel(cell: Phrase, { phrases: [first, ...others] }: Row, columnCount: number): boolean {
-  return cell === first && !isFigure(cell) && others.length < columnCount / 2 && others.every(isFigure);
+  return (
+    cell === first && /\p{L}{2}/u.test(plainText(cell)) && others.length < columnCount / 2 && others.every(isFigure)
+  );
 }
 
 /** The fullest row of words before the first figures names the columns. */

@@ -59,6 +59,8 @@ function fits(row: Row, model: Row, gap: number): boolean {
   const [count, aligned] = [row.phrases.length, alignedCount(row, model)];
   if (aligned === count || (aligned >= 3 && aligned >= Math.min(count, model.phrases.length) / 2)) return true;
   if (gap >= FAR_BELOW || straddles(row.phrases, model.phrases) || straddles(model.phrases, row.phrases)) return false;
+  // Only the last columns may have headings.
+  if (aligned === model.phrases.length && !model.phrases.some(isFigure)) return true;
   // Headings need not be set like the cells beneath them.
   if (isHeadingRow(model)) return true;
   const beneath = row.phrases.filter((cell) => model.phrases.some((other) => extentsOverlap(cell, other))).length;

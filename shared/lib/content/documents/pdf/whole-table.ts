@@ -1,9 +1,11 @@
 import { boxedSpans, boxesOf, gridOf } from './boxed-spans.ts';
+import { centeredSpans } from './centered-spans.ts';
 import { type EarlierTables, withEmptyColumns } from './continued-tables.ts';
 import type { Box, Extent } from './geometry.ts';
 import type { Phrase } from './phrases.ts';
 import { type Row, readsRightToLeft } from './rows.ts';
 import { type Column, tableColumns } from './table-columns.ts';
+import { isHeadingRow } from './tables.ts';
 
 export interface Table {
   rows: Row[];
@@ -15,8 +17,20 @@ export interface Table {
 
 /** Sorts the cells of some rows into columns. `sides` are the borders and the edges of shading between cells. */
 export function wholeTable(rows: Row[], sides: Box[], earlier: EarlierTables): Table {
-  const columns = withEmptyColumns(rows, tableColumns(rows, sides), earlier);
+  const own = tableColumns(rows, sides);
+  const isLeftToRight = !readsRightToLeft(rows);
+  const headings = isLeftToRight && rows.find(isHeadingRow);
+  const centered = headings ? centeredSpans(own, headings) : [];
+  const columns = withEmptyColumns(
+    rows,
+    own.filter(({ cells }) => cells.size > 0),
+    earlier,
+  );
   const boxes = boxesOf(rows, sides);
-  const grid = readsRightToLeft(rows) ? undefined : gridOf(columns, boxes);
-  return { rows, columns, boxes, spans: grid ? boxedSpans(columns, grid, boxes) : new Map() };
+  const grid = isLeftToRight && gridOf(columns, boxes);
+  const spans = new Map([
+    ...centered.map((cell) => [cell, 1] as const),
+    ...(grid ? boxedSpans(columns, grid, boxes) : []),
+  ]);
+  return { rows, columns, boxes, spans };
 }

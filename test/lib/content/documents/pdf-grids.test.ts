@@ -25,6 +25,22 @@ describe('the boxes of a table in a PDF', () => {
     ]);
   });
 
+  it('keeps the lower headings in their boxes when a sparse row has as many cells as they', async () => {
+    const borders = [
+      grid([70, 170, 470], [728, 696]),
+      grid([170, 270, 370, 470], [712, 696]),
+      grid([70, 170, 270, 370, 470], [696, 680, 664]),
+    ];
+    const headings = [cells(716, 'Job'), centered(320, 716, 'North'), cells(700, '', 'Hours', 'Days', 'Cost')];
+    const lines = await linesOf(
+      borders,
+      headings,
+      cells(684, 'Roof', '', '2', '9.00'),
+      cells(668, 'Wall', '8', '', '7.00'),
+    );
+    expect(lines.slice(1)).toEqual(['[merged ↑] | Hours | Days | Cost', 'Roof |  | 2 | 9.00', 'Wall | 8 |  | 7.00']);
+  });
+
   it('starts a new table at a grid that follows other cells closely', async () => {
     const totals = [730, 716].map((y) => [left(220, y, 'Subtotal'), right(330, y, '12.00')]);
     const text = [cells(700, 'Code', 'Rate', 'Tax', 'Sum'), cells(684, 'Food', '7.00', '0.84', '12.84')];

@@ -123,3 +123,13 @@ it('keeps the top line of a tall heading over its column', async () => {
   );
   expect(lines[0]).toMatch(/^(?:Fund)? ?\| (?:Common)? \| Treasury/);
 });
+
+it('keeps a word that is alone in the last row under its heading', async () => {
+  const cells = (y, ...texts) => texts.map((text, at) => left(72 + at * 100, y, text));
+  const lines = await linesOf(
+    cells(700, 'Order', 'Item', 'Team'),
+    cells(676, '1033', 'Desk', 'North'),
+    cells(652, '', '', 'South'),
+  );
+  expect(lines.at(-1)).toBe('|  | South');
+});

@@ -230,7 +230,8 @@ export function tableColumns(table: Row[], uprights: Box[]): Column[] {
   if (table.length === 1 || isEvenlySpaced(table)) return columnsByOrder(table);
   const rows = new Map(table.map((row) => [row, extentsOf(row, table, uprights)]));
   const [heading] = table.filter(isHeadingRow).sort((one, other) => other.phrases.length - one.phrases.length);
-  if (heading) {
+  // The boxes of ruled headings are as wide as their columns already.
+  if (heading?.phrases.some((cell) => rows.get(heading)?.includes(cell))) {
     const [headings = [], ...below] = [...rows.values()].slice(table.indexOf(heading));
     rows.set(heading, widenedHeadings(headings, below));
   }

@@ -74,6 +74,14 @@ function isAmountInColumn({ phrases: [cell], size }: Row, table: Row[]): boolean
   return table.slice(-ROWS_COMPARED).some(({ phrases }) => phrases.some(isInColumn));
 }
 
+/** A last row may hold only one word, which keeps the pitch of the rows and lines up with a later heading. */
+function isLoneCell(line: Row, table: Row[]): boolean {
+  const [headings, before, above] = [table[0], table.at(-2), table.at(-1)] as [Row, Row | undefined, Row];
+  if (!before || !isHeadingRow(headings) || Math.abs(distance(line, above) - distance(above, before)) > SAME_PITCH)
+    return false;
+  return alignedCount(line, { ...headings, phrases: headings.phrases.slice(1) }) > 0;
+}
+
 /** Whether the same inner borders run down through both rows. */
 function sharesBorders(row: Row, model: Row, uprights: Box[]): boolean {
   const [start, end] = [model.phrases[0]?.end ?? 0, model.phrases.at(-1)?.start ?? 0];
@@ -113,7 +121,7 @@ export function tablesOf(rows: Row[], uprights: Box[]): Row[][] {
     for (const line of lines) {
       // The last cell of a table may wrap onto further lines.
       const isApart = open && (distance(line, open.rows.at(-1)) >= NEXT_LINE || runsAcross(line, open.model));
-      if (open && isApart && !isAmountInColumn(line, open.rows)) open = undefined;
+      if (open && isApart && !isAmountInColumn(line, open.rows) && !isLoneCell(line, open.rows)) open = undefined;
       if (open) open.rows.push(line);
       else tables.push([line]);
     }

@@ -53,7 +53,7 @@ describe('HTML as text', () => {
     ['<img src="cid:bar" width=13 height=140>73%', '73%'],
     ['x<blockquote>a<blockquote>b</blockquote></blockquote>y', 'x\n> a\n> > b\ny'],
     ['<pre>if a:\n    b</pre>', 'if a:\n    b'],
-    ['Fee<sup>1</sup>500', 'Fee^1 500'],
+    ['Fee<sup>1</sup>500 or <sup>$</sup>19<sup>.</sup>99', 'Fee^1 500 or $19.99'],
     ['was <s>10</s> now 8 m<sup>2</sup> on the 1<sup>st</sup>', 'was ~~10~~ now 8 m^2 on the 1st'],
     ['<a href="https://a.example/x?y=1&amp;z=2">Pay</a> now', 'Pay (https://a.example/x?y=1&z=2) now'],
     [

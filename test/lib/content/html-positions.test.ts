@@ -40,6 +40,10 @@ describe('text far below the end is hidden', () => {
       'after hidden pages',
       steps(400, (top) => at(top, '', 'width:600px;height:400px;opacity:0')) + at(15_000, 'CANARY'),
     ],
+    [
+      'after boxes that take no room',
+      '<span style="width:600px;height:5000px"></span>'.repeat(3) + at(15_000, 'CANARY'),
+    ],
     ['after one tall box', at(0, '', 'width:600px;height:9000px') + at(9000, 'CANARY')],
     [
       'on a page of its own',

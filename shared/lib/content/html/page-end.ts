@@ -8,6 +8,7 @@ import { showsText } from './legibility.ts';
 const MAX_GAP_PIXELS = 3000;
 /** A sheet of paper is between these on each side, from a postcard on a screen to a scan at 400 dpi. */
 const PAPER_PIXELS = { least: 300, most: 5000 };
+const PAPER_ELEMENTS = new Set(['div', 'section', 'article', 'table', 'img', 'svg', 'canvas']);
 
 /**
  * Follows how far down a page's content reaches. A report may position every line, to any depth, but nobody scrolls
@@ -28,7 +29,10 @@ export class PageEnd {
     const side = (key: string): number => pixels(style.get(key) ?? (name === 'img' ? attributes.get(key) : undefined));
     const fits = (length: number): boolean => length >= PAPER_PIXELS.least && length <= PAPER_PIXELS.most;
     const height = side('height');
-    if (look.gone || !look.visible || !fits(height) || !fits(side('width'))) return;
+    // An element in a line of text ignores its width and height.
+    const hasBox =
+      style.get('position') === 'absolute' || (PAPER_ELEMENTS.has(name) && style.get('display') !== 'inline');
+    if (!hasBox || look.gone || !look.visible || !fits(height) || !fits(side('width'))) return;
     if (style.get('position') !== 'absolute' && look.top === 0) this.#stackedHeight += height;
     this.#limit = Math.max(this.#limit, Math.max(look.top + height, this.#stackedHeight) + MAX_GAP_PIXELS);
   }

@@ -54,8 +54,9 @@ export class Renderer {
   #lastLink = { address: '', endedAt: 0 };
   /** A superscript has started, and its first text has not come yet. */
   #isRaising = false;
-  /** A superscript has just ended, so digits that follow are no part of it. */
+  /** A raised figure has just ended, so digits that follow are no part of it. */
   #wasRaised = false;
+  #endsInDigit = false;
 
   constructor(wordsOnly: boolean) {
     this.#wordsOnly = wordsOnly;
@@ -72,6 +73,7 @@ export class Renderer {
     let text = withSymbols(written, element);
     if (this.#wasRaised && /^\d/.test(text)) text = ` ${text}`;
     this.#wasRaised = false;
+    this.#endsInDigit = /\d/.test(text.slice(-1));
     if (this.#isRaising && /\S/.test(text)) {
       text = text.replace(/^\s*(?=[-−+]?\d|[-−]$)/, '^');
       this.#isRaising = false;
@@ -154,7 +156,7 @@ export class Renderer {
     if (element.name === 'sup' || style.get('vertical-align') === 'super') {
       this.#isRaising = true;
       return () => {
-        this.#wasRaised = !this.#isRaising && !preformatted;
+        this.#wasRaised = !this.#isRaising && this.#endsInDigit && !preformatted;
         this.#isRaising = false;
       };
     }

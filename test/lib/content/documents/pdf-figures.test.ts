@@ -166,6 +166,7 @@ it('keeps a mark in the row whose label wraps', async () => {
 
 it.each([
   ['R\\310gl\\310 103.80 \\304', 'Réglé 103.80 €'],
+  ['14.30 \\304-Bau, Stra\\337e', '14.30 Ä-Bau, Straße'],
   ['ESPA\\321A 103.80 \\304nderung', 'ESPAÑA 103.80 Änderung'],
 ])("mends Windows letters only where they were read in the Mac's code page: %s", async (written, expected) => {
   const content = `BT /F 10 Tf 72 700 Td (${written}) Tj ET`;

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { PICTURE_MARK } from '../../../../shared/lib/content/documents/output.ts';
-import { pdf, shown } from '../files.ts';
+import { pdf, shown, stream } from '../files.ts';
 import { centered, filled, font, left, line, linesOf, right, stack } from './pdf-pages.ts';
 import { read, textOf } from './support.ts';
 
@@ -154,6 +154,18 @@ describe('what a reviewer puts on a PDF', () => {
       expect((await readWith(`<</Subtype${subtype}${over}>>`)).text).toContain('Price | 900.00');
     },
   );
+
+  it('keeps a figure under a highlight whose appearance is a plain fill', async () => {
+    const objects = [stream('1 1 0 rg 0 0 45 18 re f', '/Subtype/Form/BBox[0 0 45 18]')];
+    const annotations = `/Annots[<</Subtype/Highlight${over}/CA 0.4/AP<</N 3 0 R>>>>]`;
+    expect(await textOf(pdf([price], { font, objects, page: annotations }))).toContain('Price | 900.00');
+  });
+
+  it('still finds covered text after many pages with comments', async () => {
+    const pages = [...Array(20).fill(price), `${price}${left(72, 500, 'CANARY')}${filled(60, 490, 200, 30, '1 1 1')}`];
+    const text = await textOf(pdf(pages, { font, page: `/Annots[<</Subtype/Square${over}/C[1 0 0]>>]` }));
+    expect([text.match(/900.00/g).length, text.includes('CANARY')]).toEqual([21, false]);
+  });
 
   it('shows a page that has a stamp', async () => {
     expect((await readWith('<</Subtype/Stamp/Rect[300 600 400 640]>>')).text).toContain(PICTURE_MARK);

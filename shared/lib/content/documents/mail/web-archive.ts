@@ -66,8 +66,12 @@ export async function parseWebArchive(file: File, timeZone: string, output: Docu
     return { headers, body, attachments };
   }
   const { webWorkbookText } = await load(import('./web-workbook.ts'));
-  const pageAt = (link: string): string | undefined => pages.find(({ head }) => leadsTo(link, head))?.body.html;
-  const text = webWorkbookText(body.html ?? '', pageAt, output);
+  const unread = [...pages];
+  function takePage(link: string): string | undefined {
+    const at = unread.findIndex(({ head }) => leadsTo(link, head));
+    return at < 0 ? undefined : unread.splice(at, 1)[0]?.body.html;
+  }
+  const text = webWorkbookText(body.html ?? '', takePage, output);
   if (text !== undefined) return { headers, body: { text }, attachments };
   output.notes.add(FRAMES_NOT_CHECKED);
   return { headers, body: { html: pages.map((page) => page.body.html).join('<br>') }, attachments };

@@ -3,20 +3,21 @@ import { htmlText } from '../../html/html-text.ts';
 import type { DocumentWriter } from '../output.ts';
 import { child, elementsIn } from '../xml.ts';
 
-const SHEET_LIST = /<x:ExcelWorksheets>.*<\/x:ExcelWorksheets>/is;
+const [LIST_START, LIST_END] = ['<x:ExcelWorksheets>', '</x:ExcelWorksheets>'];
 const HIDDEN = /<x:Visible>\s*Sheet(?:Very)?Hidden/i;
 
-/** The text of the sheets that show. It is undefined unless the main page lists sheets, and all their pages are found. */
+/** The text of the sheets that show. It is undefined unless the main page lists sheets, each with a page of its own. */
 export function webWorkbookText(
   main: string,
-  pageAt: (link: string) => string | undefined,
+  takePage: (link: string) => string | undefined,
   output: DocumentWriter,
 ): string | undefined {
   const sheets: string[] = [];
-  const list = SHEET_LIST.exec(main)?.[0] ?? '';
+  const [start, end] = [main.indexOf(LIST_START), main.lastIndexOf(LIST_END)];
+  const list = start >= 0 && end > start ? main.slice(start, end + LIST_END.length) : '';
   for (const sheet of elementsIn(list, (name) => (name === 'ExcelWorksheet' ? 'whole' : undefined))) {
     const link = child(sheet, 'WorksheetSource')?.attributes.HRef;
-    const page = link ? pageAt(link) : undefined;
+    const page = link ? takePage(link) : undefined;
     // A sheet's options stand either in the list or in its own page.
     if (child(sheet, 'WorksheetOptions', 'Visible')?.text.includes('Hidden') || HIDDEN.test(page ?? '')) {
       output.hiddenRemoved = true;

@@ -18,6 +18,8 @@ export interface Annotations {
 
 const [NOTE, LINK, FREE_TEXT, STRIKE_OUT, POPUP, WIDGET] = [1, 2, 3, 12, 16, 20];
 const [LINE, INK, STAMP] = [4, 15, 13];
+const [HIGHLIGHT, UNDERLINE, SQUIGGLY] = [9, 10, 11];
+const SEE_THROUGH = [NOTE, LINK, POPUP, HIGHLIGHT, UNDERLINE, SQUIGGLY, STRIKE_OUT];
 const [PUSH_BUTTON, CHECK_BOX, RADIO_BUTTON] = [1, 2, 3];
 const HIDDEN_OR_NO_VIEW = 0b100010;
 const FIELD_POINTS = 10;
@@ -85,7 +87,7 @@ export function readAnnotations(pdfium: Pdfium, page: number, form: number, outp
     else if (text && (subtype === WIDGET || subtype === FREE_TEXT)) place(text, annotation);
     else if (text) found.comments.push(`[Comment] ${text}`);
     if ([FREE_TEXT, LINE, INK, STAMP].includes(subtype)) found.places.push(boxOf(annotation));
-    if (isShown && ![NOTE, LINK, POPUP].includes(subtype)) found.covers.push(boxOf(annotation));
+    if (isShown && !SEE_THROUGH.includes(subtype)) found.covers.push(boxOf(annotation));
     if (isShown && [LINE, INK, STAMP].includes(subtype)) found.drawings.push(boxOf(annotation));
     if (subtype === STRIKE_OUT) output.omissions.add('A reviewer struck out text in the PDF. It is not marked here.');
     fast.FPDFPage_CloseAnnot(annotation);

@@ -1,6 +1,6 @@
-/** Without borders, a value that stands just midway between two headings holds for both. */
+/** Without borders, a word that stands just midway between two headings holds for both. A figure may not. */
 import { centerOf } from './geometry.ts';
-import type { Phrase } from './phrases.ts';
+import { isFigure, type Phrase } from './phrases.ts';
 import type { Row } from './rows.ts';
 import { type Column, cellsIn } from './table-columns.ts';
 
@@ -24,7 +24,7 @@ export function centeredSpans(columns: Column[], headings: Row): Phrase[] {
     return between
       .flatMap((column) => [...column.cells].map(([row, [cell]]) => ({ column, row, cell: cell as Phrase })))
       .filter(({ row, cell }) => Math.abs(centerOf(cell) - middle) < SAME_PLACE_POINTS && isAlone(row))
-      .filter(({ row, cell }) => row.baseline > headings.baseline && cell !== row.phrases[0])
+      .filter(({ row, cell }) => row.baseline > headings.baseline && cell !== row.phrases[0] && !isFigure(cell))
       .map((place) => ({ ...place, first, second, titles }));
   });
   const strays = new Set(candidates.map(({ cell }) => cell));

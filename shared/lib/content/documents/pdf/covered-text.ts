@@ -39,8 +39,8 @@ function unchanged(
 export const trulyWhite = (pdfium: Pdfium, page: number, words: Glyph[][]): Glyph[][] =>
   unchanged(pdfium, page, words, ROUGH_PIXELS, (shown, without) => without - shown);
 
-/** Finds the words whose removal does not change how the page looks, with its comments and fields. */
-export function withoutEffect(pdfium: Pdfium, page: number, words: Glyph[][], form: number): Glyph[][] {
+/** Finds the words whose removal does not change how the page looks. With `form`, its comments and fields count too. */
+export function withoutEffect(pdfium: Pdfium, page: number, words: Glyph[][], form?: number): Glyph[][] {
   // PDFium has only Latin fonts of its own. It draws nothing for other text whose font the file leaves out.
   const isDrawable = (word: Glyph[]): boolean =>
     word.every(({ text }) => text < '\u0100') ||
@@ -48,4 +48,11 @@ export function withoutEffect(pdfium: Pdfium, page: number, words: Glyph[][], fo
   return unchanged(pdfium, page, words, CHECK_PIXELS, (shown, without) => Math.abs(shown - without), form).filter(
     isDrawable,
   );
+}
+
+/** Finds the words that show on the bare page, but not under its comments and fields. */
+export function paintedOver(pdfium: Pdfium, page: number, words: Glyph[][], form: number): Glyph[][] {
+  const suspects = withoutEffect(pdfium, page, words, form);
+  const tooFine = new Set(suspects.length > 0 ? withoutEffect(pdfium, page, suspects) : []);
+  return suspects.filter((word) => !tooFine.has(word));
 }

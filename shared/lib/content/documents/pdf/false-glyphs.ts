@@ -5,7 +5,9 @@ import { groupedBy } from './grouping.ts';
 
 const ADVENT_SIGNS = new Map(Object.entries({ '¼': '=', þ: '+', ð: '(', Þ: ')', '£': '×' }));
 // How `12.00 €`, `numéro`, `pièce` and `Qualität` come out in the Mac's code page.
-const MAC_MISREADING = /\d[.,]\d\d ?Ä(?!\p{L})|[a-z]{2}[ÈË‰][a-z]/u;
+const MAC_MISREADING = /\d[.,]\d\d ?Ä(?!\S)|[a-z]{2}[ÈË‰][a-z]/u;
+// PDFium takes two like letters within this share of the font size for one that is drawn twice.
+const SAME_PLACE = 0.07;
 
 /** The suspects whose font writes no word on the page. */
 function inFontsOfSigns(suspects: Glyph[], glyphs: Glyph[]): Glyph[] {
@@ -44,6 +46,13 @@ export function falseDigits(glyphs: Glyph[]): Glyph[] {
   return inFontsOfSigns(suspects, glyphs);
 }
 
+/** PDFium drops the repeat of a letter that is narrow beside its font's stated size, as one of a Type 3 font can be. */
+export const mayLoseRepeats = (glyphs: Glyph[]): boolean =>
+  glyphs.some(
+    ({ font, text, left, right, size, angle }) =>
+      !font && angle === 0 && right > left && right - left < size * SAME_PLACE && /[a-z\d]/i.test(text),
+  );
+
 /** Before Unicode had these signs, fonts drew them in place of another character. */
 function mendCurrencies(glyphs: Glyph[]): void {
   for (const glyph of glyphs) {
@@ -63,7 +72,7 @@ function mendMacLetters(glyphs: Glyph[]): void {
   if (!glyphs.some(({ text }) => 'ÄÈË‰'.includes(text))) return;
   for (const own of groupedBy(glyphs, ({ font }) => font).values()) {
     const written = own.map(({ text, followsSpace }) => (followsSpace ? ` ${text}` : text)).join('');
-    if (!MAC_MISREADING.test(written) || /[€°éèüöä]/.test(written)) continue;
+    if (!MAC_MISREADING.test(written) || /[€°éèàüöäßÜÖ]/.test(written)) continue;
     for (const glyph of own) {
       const bytes = iconv.encode(glyph.text, 'macintosh');
       if (iconv.decode(bytes, 'macintosh') === glyph.text) glyph.text = iconv.decode(bytes, 'windows-1252');

@@ -30,8 +30,6 @@ export interface Glyph extends Box {
 const LINE_END_HYPHEN = 2;
 // Recognized text follows the skew of its scan, and is still read as level lines.
 const MAX_SKEW_DEGREES = 8;
-// PDFium takes two like letters within this share of the font size for one that is drawn twice.
-const SAME_PLACE = 0.07;
 const IDEOGRAPH = /[\u3000-\u9fff\uff00-\uffef]/;
 export const UNKNOWN_CHARACTER = '\ufffd';
 
@@ -112,28 +110,9 @@ export function readGlyphs(pdfium: Pdfium, page: number, { texts }: Drawing): Gl
     return code >= 0xf000 || /dings/i.test(style.font) ? symbolText(character, style.font) : character;
   }
 
-  /** PDFium drops a repeated letter that is narrow beside its font's stated size, as those of a Type 3 font can be. */
-  function restoreRepeat(index: number): void {
-    const last = glyphs.at(-1);
-    if (!last || last.font || last.angle !== 0 || followsSpace || fast.FPDFText_IsGenerated(textPage, index)) return;
-    const width = last.right - last.left;
-    if (width > last.size * SAME_PLACE || fast.FPDFText_GetTextObject(textPage, index) !== last.object) return;
-    fast.FPDFText_GetCharOrigin(textPage, index, scratch, scratch + 8);
-    if (Math.abs(Number(doubles()[0]) - last.right - width) > width / 10) return;
-    glyphs.push({
-      ...last,
-      left: last.right,
-      right: last.right + width,
-      x: last.x + width,
-      followsSpace: false,
-      followsWrittenSpace: false,
-    });
-  }
-
   const count = fast.FPDFText_CountChars(textPage);
   for (let index = 0; index < count; index++) {
     const code = fast.FPDFText_GetUnicode(textPage, index);
-    restoreRepeat(index);
     if (isSpace(code)) {
       followsSpace = true;
       followsWrittenSpace ||= fast.FPDFText_IsGenerated(textPage, index) === 0;

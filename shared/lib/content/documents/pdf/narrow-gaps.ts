@@ -79,7 +79,7 @@ function parted(rows: CutRow[], index: number, isInTable: boolean): Row {
   return regrouped(words, (before, after, cell) => {
     const [last, first] = [before.letters.at(-1), after.letters[0]] as [Letter, Letter];
     if (firstLetters.has(first)) return true;
-    if (row.phrases.length > 2 && startsColumn(before, after, peers)) return true;
+    if (row.phrases.length > 2 && !mayBeOneNumber(before, after) && startsColumn(before, after, peers)) return true;
     // Where a program writes its spaces, only a typed table pads its cells with them.
     if (isSpace(first) && first.followsWrittenSpace && !first.isFixedPitch && !isHeading) return false;
     const [left, right] = [plainText(before), plainText(after)];

@@ -6,7 +6,7 @@ interface Doubts {
   /** The state of a tick box could not be told. */
   isUnclear: boolean;
   hasUnwrittenMarks: boolean;
-  hasFalseDigits: boolean;
+  hasFalseGlyphs: boolean;
   hasPicture: boolean;
   isChart: boolean;
   hasDoubtfulTable: boolean;
@@ -47,7 +47,7 @@ export function pageWarner(output: DocumentWriter): (text: string, doubts: Doubt
   let shown = 0;
   return (text, doubts) => {
     const { isUnclear, isChart, hasDoubtfulTable } = doubts;
-    const isMisspelled = doubts.hasFalseDigits || hasWrongLetters(text);
+    const isMisspelled = doubts.hasFalseGlyphs || hasWrongLetters(text);
     // Without its image, such a page cannot be read at all.
     const grave = [isMisspelled && WRONG_LETTERS, doubts.hasLostText && LOST_TEXT, isUnclear && UNCLEAR_BOXES];
     const lesser = [

@@ -4,7 +4,7 @@ import { withFields } from './annotations.ts';
 import { hasChart } from './charts.ts';
 import type { EarlierTables } from './continued-tables.ts';
 import { withDrawnMarks } from './drawn-marks.ts';
-import { falseDigits, garbledGlyphs, mendGlyphs } from './false-glyphs.ts';
+import { falseDigits, garbledGlyphs, mayLoseRepeats, mendGlyphs } from './false-glyphs.ts';
 import { readGlyphs, UNKNOWN_CHARACTER } from './glyphs.ts';
 import { pageText } from './layout.ts';
 import { openPdf } from './open-pdf.ts';
@@ -62,7 +62,7 @@ export async function readPdf(bytes: Uint8Array, output: DocumentWriter): Promis
       hasPicture: !isScan && hasPictureInBody(page, known),
       isRecognized: !isScan && isRecognized(pdfium, page, known),
       hasLostText: isGarbled && known.length > 0,
-      hasFalseDigits: signs.length > 0,
+      hasFalseGlyphs: signs.length > 0 || mayLoseRepeats(known),
       isChart: hasChart(text, known, page.drawing),
     });
     output.add(text);

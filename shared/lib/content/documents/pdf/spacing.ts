@@ -48,11 +48,14 @@ function closeTracking(letters: Letter[], minLetters: number): void {
 
 /** A Type 3 font has no name, and its boxes may span only the ink, so that a narrow digit seems to stand apart. */
 function closeInkGaps(letters: Letter[]): void {
+  const isInkGap = (at: number): boolean => gapBefore(letters, at) > TOUCHING && gapBefore(letters, at) < MAX_INK_GAP;
+  const closed: number[] = [];
   for (const [at, letter] of letters.entries()) {
     const previous = letters[at - 1];
     if (!previous || letter.font || letter.followsSpace || !/^[\d,.]{2}$/.test(previous.text + letter.text)) continue;
-    if (gapBefore(letters, at) > 0 && gapBefore(letters, at) < MAX_INK_GAP) previous.end = letter.start;
+    if (isInkGap(at) && (isInkGap(at - 1) || isInkGap(at + 1))) closed.push(at);
   }
+  for (const at of closed) (letters[at - 1] as Letter).end = (letters[at] as Letter).start;
 }
 
 /** The digits of one number touch. Where two numbers all but do, the gap is widened so that they do not read as one. */

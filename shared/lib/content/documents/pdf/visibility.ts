@@ -1,6 +1,6 @@
 import { blendsIn, WHITE } from '../../colors.ts';
 import type { DocumentWriter } from '../output.ts';
-import { setActive, trulyWhite, withoutEffect } from './covered-text.ts';
+import { paintedOver, setActive, trulyWhite, withoutEffect } from './covered-text.ts';
 import { pointOf } from './drawing.ts';
 import { areaOf, around, type Box, holdsCenterOf, type Matrix, transformed } from './geometry.ts';
 import { type Glyph, readGlyphs } from './glyphs.ts';
@@ -69,8 +69,7 @@ function judgeOf(pdfium: Pdfium, page: PdfPage, { object, color: fill }: Glyph):
       if (patches.length > 0 || isOnStroke) return 'doubtful';
       return color.every((value, at) => value === WHITE[at]) ? 'white' : 'unseen';
     }
-    const isCovered = covers.length > 0 || page.annotations.covers.some((cover) => holdsCenterOf(cover, word));
-    const isDoubtful = isOnLayer || isCovered || clips.some((clip) => !holdsCenterOf(clip, word));
+    const isDoubtful = isOnLayer || covers.length > 0 || clips.some((clip) => !holdsCenterOf(clip, word));
     return isDoubtful ? 'doubtful' : 'seen';
   };
 }
@@ -80,6 +79,7 @@ export function visibleGlyphs(pdfium: Pdfium, output: DocumentWriter): (page: Pd
   const drawnPages = new WeakSet<PdfPage>();
   let drawnCount = 0;
   let gradientChecks = 0;
+  let annotatedCount = 0;
 
   function unseenWords(page: PdfPage, words: Glyph[][]): Set<Glyph[]> {
     const verdicts: Record<Verdict, Glyph[][]> = { seen: [], unseen: [], doubtful: [], masked: [], white: [] };
@@ -99,7 +99,7 @@ export function visibleGlyphs(pdfium: Pdfium, output: DocumentWriter): (page: Pd
     ];
     if (doubtful.length === 0) return new Set(unseen);
     if (!drawnPages.has(page) && drawnCount++ < MAX_DRAWN_PAGES) drawnPages.add(page);
-    if (drawnPages.has(page)) return new Set([...unseen, ...withoutEffect(pdfium, page.handle, doubtful, page.form)]);
+    if (drawnPages.has(page)) return new Set([...unseen, ...withoutEffect(pdfium, page.handle, doubtful)]);
     output.notes.add(NOT_CHECKED);
     return new Set(unseen);
   }
@@ -121,8 +121,24 @@ export function visibleGlyphs(pdfium: Pdfium, output: DocumentWriter): (page: Pd
     return isUnchanged ? seen : filtered(page, reread, false);
   }
 
+  /** This check has a count of its own, so that a form's many fields do not use up that of the others. */
+  function uncovered({ handle, form, annotations }: PdfPage, glyphs: Glyph[]): Glyph[] {
+    if (annotations.covers.length === 0) return glyphs;
+    const isBeneath = (word: Glyph[]): boolean =>
+      annotations.covers.some((cover) => holdsCenterOf(cover, around(word[0] as Glyph, word.at(-1) as Glyph)));
+    const beneath = wordsOf(glyphs).filter(isBeneath);
+    if (beneath.length === 0) return glyphs;
+    if (annotatedCount++ >= MAX_DRAWN_PAGES) {
+      output.notes.add(NOT_CHECKED);
+      return glyphs;
+    }
+    const hidden = new Set(paintedOver(pdfium, handle, beneath, form).flat());
+    output.hiddenRemoved ||= hidden.size > 0;
+    return hidden.size > 0 ? glyphs.filter((glyph) => !hidden.has(glyph)) : glyphs;
+  }
+
   return (page, glyphs) => {
-    const seen = filtered(page, glyphs, true);
+    const seen = uncovered(page, filtered(page, glyphs, true));
     // A model may make out faint text in an image, so it stays out of the page's image too.
     if (seen !== glyphs) setActive(pdfium, objectsWithout(seen, glyphs), false);
     return seen;

@@ -2,7 +2,7 @@ import { decode } from 'jpeg-js';
 import { describe, expect, it } from 'vitest';
 import { PICTURE_MARK } from '../../../../shared/lib/content/documents/output.ts';
 import { PICTURE, pdf, zip } from '../files.ts';
-import { centered, font, left, linesOf, page, right } from './pdf-pages.ts';
+import { centered, font, left, line, linesOf, page, right } from './pdf-pages.ts';
 import { read } from './support.ts';
 
 const WARNING = expect.stringContaining('irregular table');
@@ -110,4 +110,20 @@ it.each([
     .join('');
   const lines = await linesOf(layered(text));
   expect([lines[0], lines.length, lines.at(-1)]).toEqual([expect.stringContaining('recognized'), 5, PICTURE_MARK]);
+});
+
+it('warns of arrows, but not of triangles that no line leads to', async () => {
+  const head = (y) => `100 ${y} m 97 ${y + 6} l 103 ${y + 6} l f\n`;
+  const steps = ['Order', 'Check', 'Ship'].map((text, at) => left(88, 700 - at * 50, text));
+  const lines = (x) => [690, 640].map((y) => [line(x, y, x, y - 24), head(y - 30)]);
+  expect((await linesOf(steps, lines(100)))[0]).toContain('drawn arrows');
+  expect(await linesOf(steps, lines(300))).toEqual(['Order', 'Check', 'Ship']);
+});
+
+it('warns of a picture on a page with little text', async () => {
+  expect(await linesOf(left(72, 700, 'Contact'), 'q 400 0 0 100 72 500 cm /I Do Q')).toEqual([
+    expect.stringContaining('has a picture'),
+    'Contact',
+    PICTURE_MARK,
+  ]);
 });

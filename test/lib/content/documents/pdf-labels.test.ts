@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { pdf, shown, stream } from '../files.ts';
-import { centered, font, left, linesOf, right, stack } from './pdf-pages.ts';
+import { centered, font, left, line, linesOf, right, stack } from './pdf-pages.ts';
 import { textOf } from './support.ts';
 
 /** A file in a font of the digits 0 and 1, which are `width` thousandths of its size wide. */
@@ -92,6 +92,10 @@ it('does not take a small label that is set a little higher for a superscript', 
   expect(await linesOf(shown('Guests', 72, 701.5, 8), left(104, 700, '120'))).toEqual(['Guests 120']);
 });
 
+it('does not take the line beside a drop cap for a superscript', async () => {
+  expect(await linesOf(shown('T', 72, 688, 30), left(87, 700, 'his release'))).toEqual(['This release']);
+});
+
 it('keeps the headings of the last columns over them', async () => {
   const item = [left(72, 670, '14'), left(120, 670, 'Service'), right(380, 670, '850.00'), right(460, 670, '11900.00')];
   expect((await linesOf(right(380, 700, 'Rate'), right(460, 700, 'Total'), item))[0]).toBe('|  | Rate | Total');
@@ -132,4 +136,22 @@ it('keeps a word that is alone in the last row under its heading', async () => {
     cells(652, '', '', 'South'),
   );
   expect(lines.at(-1)).toBe('|  | South');
+});
+
+it('puts a label that is centered beside a bar on the first of its lines', async () => {
+  const group = (top, label) => [
+    line(140, top + 10, 140, top - 34),
+    left(100, top - 15, label),
+    stack(150, top, ['First', 'Second'], 30),
+  ];
+  expect(await linesOf(group(700, 'Notes'), group(640, 'Limits'))).toEqual([
+    'Notes | First',
+    '[merged ↑] | Second',
+    'Limits | First',
+    '[merged ↑] | Second',
+  ]);
+});
+
+it('marks a subscript that is very small and lowered only a little', async () => {
+  expect(await linesOf(left(72, 700, 'CO'), shown('2', 82, 699.2, 5.8))).toEqual(['CO_2']);
 });

@@ -9,6 +9,7 @@ interface Doubts {
   hasFalseGlyphs: boolean;
   hasPicture: boolean;
   isChart: boolean;
+  hasArrows: boolean;
   hasDoubtfulTable: boolean;
   /** The text was recognized in a scan. */
   isRecognized: boolean;
@@ -29,6 +30,7 @@ const CHART =
   '[This page has a chart. Its labels and figures do not form a table, and cannot be paired from this text.]';
 const UNWRITTEN_MARKS =
   '[This page has drawn marks or shading beside its text. They may carry meaning, and the text leaves them out.]';
+const ARROWS = '[This page has drawn arrows. The text does not show what they connect.]';
 const PICTURE = '[This page has a picture. Words in it are not in this text.]';
 const DOUBTFUL_TABLE =
   '[This page has an irregular table. A value may be under the wrong heading here, so check it in the image.]';
@@ -53,6 +55,7 @@ export function pageWarner(output: DocumentWriter): (text: string, doubts: Doubt
     const lesser = [
       doubts.isRecognized && RECOGNIZED,
       isChart ? CHART : doubts.hasUnwrittenMarks && !isUnclear && UNWRITTEN_MARKS,
+      doubts.hasArrows && !isChart && ARROWS,
       doubts.hasPicture && PICTURE,
       !isMisspelled && text.includes(UNKNOWN_CHARACTER) && UNKNOWN_SIGNS,
     ];

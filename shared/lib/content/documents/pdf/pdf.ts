@@ -1,6 +1,7 @@
 import { REASONS, Unreadable } from '../document.ts';
 import type { DocumentWriter } from '../output.ts';
 import { withFields } from './annotations.ts';
+import { hasArrows } from './arrows.ts';
 import { hasChart } from './charts.ts';
 import type { EarlierTables } from './continued-tables.ts';
 import { withDrawnMarks } from './drawn-marks.ts';
@@ -54,12 +55,14 @@ export async function readPdf(bytes: Uint8Array, output: DocumentWriter): Promis
     const hasArtworkOnly = objects + annotations > 0 && all.length === 0;
     // Letters may also be drawn as outlines, which are shapes and no text.
     const hasOutlines = objects - page.drawing.texts.size > MIN_OUTLINES;
-    const isScan = known.length < MAX_STAMP_LENGTH && (pictureShare(page) > MIN_PICTURE_SHARE || hasOutlines);
+    const hasPicture = pictureShare(page) > MIN_PICTURE_SHARE;
+    const isScan = known.length < MAX_STAMP_LENGTH && (hasPicture || hasOutlines);
     const image = warn(text, {
       hasDoubtfulTable: doubted !== undefined,
       isUnclear,
       hasUnwrittenMarks: hasUnwrittenMarks || isDrawnOn(page),
-      hasPicture: !isScan && hasPictureInBody(page, known),
+      hasPicture: isScan ? hasPicture && text !== '' : hasPictureInBody(page, known),
+      hasArrows: hasArrows(page.drawing),
       isRecognized: !isScan && isRecognized(pdfium, page, known),
       hasLostText: isGarbled && known.length > 0,
       hasFalseGlyphs: signs.length > 0 || mayLoseRepeats(known),

@@ -6,8 +6,11 @@ import { WORD_GAP } from './word-spaces.ts';
 
 // In multiples of the font size.
 const SCRIPT_SHIFT = 0.12;
+// LibreOffice sets a subscript very small, and lowers it only a little.
+const [TINY_SCRIPT, TINY_SCRIPT_DROP] = [0.65, 0.06];
 const MAX_LETTER_GAP = 0.24;
 const SET_APART = 0.5;
+const DROP_CAP = 2;
 const BLANK_LINE = 1.9;
 const PRESENTATION_FORMS = /[\ufb00-\ufdff\ufe70-\ufefc\u2f00-\u2fd5]+/g;
 const DOT_LEADER = / ?(?:\. ?){5,}(?=\S)(?!\.)/g;
@@ -45,10 +48,15 @@ function bidirectionalText(letters: Letter[]): string {
   return (isMainlyRight ? visual.reverse() : visual).join('');
 }
 
-/** Small words that stand apart are a label or an address, even where they are set a little higher or lower. */
+/** Small words that stand apart or follow a drop cap are no superscript, even where they are set a little higher. */
 function smallPrint({ letters, size }: Phrase): Set<Letter> {
   if (letters.every((letter) => letter.size === size)) return new Set();
-  const pieces = runsOf(letters, (before, { start }) => start - before.end < size * SET_APART);
+  const isDropCap = (letter: Letter, next: Letter): boolean =>
+    letter === letters[0] && letter.size > next.size * DROP_CAP;
+  const pieces = runsOf(
+    letters,
+    (before, next) => next.start - before.end < size * SET_APART && !isDropCap(before, next),
+  );
   const isSmallPrint = (piece: Letter[]): boolean =>
     piece.every((letter) => letter.size < size * 0.9) && /\p{L}{3}/u.test(piece.map(({ text }) => text).join(''));
   return new Set(pieces.filter(isSmallPrint).flat());
@@ -68,9 +76,10 @@ function markedText(phrase: Phrase): string {
       isSmall && !unmarked.has(letter) && (previous || !BULLET.test(letter.text))
         ? (level - letter.baseline) / size
         : 0;
-    const script = shift > SCRIPT_SHIFT ? raised : shift < -SCRIPT_SHIFT ? lowered : undefined;
-    const mark = letter.isStruck ? struck : script;
     const gap = previous ? (letter.start - previous.end) / size : 0;
+    const minDrop = letter.size < size * TINY_SCRIPT && gap < WORD_GAP ? TINY_SCRIPT_DROP : SCRIPT_SHIFT;
+    const script = shift > SCRIPT_SHIFT ? raised : shift < -minDrop ? lowered : undefined;
+    const mark = letter.isStruck ? struck : script;
     // A space in small type is too narrow to be noticed beside large type.
     const smaller = Math.min(letter.size, previous?.size ?? 0);
     const partsSizes =

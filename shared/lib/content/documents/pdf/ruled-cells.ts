@@ -87,7 +87,7 @@ export function withRuledCells(lines: Row[], uprights: Box[], levels: Box[]): Ro
     for (const line of sunken.flatMap(({ lines }) => lines)) moved.add(line);
     arrivals.set(row, [...(arrivals.get(row) ?? []), ...whole]);
   }
-  for (const { label, row, floor } of spanningLabels(rows, rules).filter(({ label }) => !moved.has(label))) {
+  for (const { label, row, floor } of spanningLabels(rows, rules, uprights).filter(({ label }) => !moved.has(label))) {
     moved.add(label);
     arrivals.set(row, [...(arrivals.get(row) ?? []), { ...label, baseline: row.baseline, floor }]);
   }

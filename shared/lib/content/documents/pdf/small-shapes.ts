@@ -54,6 +54,18 @@ function isTick(points: Point[], isFilled: boolean): boolean {
   return isThin && across(lowest) > 0.15 && across(lowest) < 0.48 && across(highest) > 0.75;
 }
 
+/** A filled triangle takes up half of its box at most. */
+export function isArrowhead({ parts: [outline = [], other], fill }: SmallShape): boolean {
+  const corners = new Set(outline.map(String)).size;
+  return (
+    fill !== undefined &&
+    !other &&
+    (corners === 3 || corners === 4) &&
+    fullness(outline) > 0.25 &&
+    fullness(outline) < 0.51
+  );
+}
+
 const isSlash = (points: Point[]): boolean =>
   points.length === 2 && areaOf(boxOf(points)) > sideOf(boxOf(points)) ** 2 / 3;
 

@@ -4,6 +4,8 @@ import { firstDrawn, isFigure, type Phrase } from './phrases.ts';
 import type { Row } from './rows.ts';
 
 const MARGIN_POINTS = 3;
+// In multiples of the font size.
+const MAX_BAR_GAP = 3;
 
 /** The rules above and below a label that stands alone and centered between them, beside shorter rules. */
 function rulesAround(label: Phrase, rows: Row[], rules: Box[]): [ceiling: number, floor: number] | undefined {
@@ -62,13 +64,32 @@ function labelsByOrder(rows: Row[]): SpanningLabel[] {
   });
 }
 
+/** A bar may run down beside the lines that share a label. */
+function labelsByBars(rows: Row[], uprights: Box[]): SpanningLabel[] {
+  return rows.flatMap(({ phrases: [label, other] }) => {
+    if (!label || other) return [];
+    const bar = uprights.find(
+      ({ left, bottom, top }) =>
+        left > label.end &&
+        left < label.end + label.size * MAX_BAR_GAP &&
+        Math.abs((bottom + top) / 2 - label.baseline) < label.size,
+    );
+    const [row, ...others] = bar ? rows.filter(({ baseline }) => baseline > bar.bottom && baseline < bar.top) : [];
+    const isBeside = ({ phrases: [first] }: Row): boolean =>
+      first === label || Number(first?.start) > Number(bar?.left);
+    return bar && row && row.baseline < label.baseline && [row, ...others].every(isBeside)
+      ? { label, row, floor: bar.top }
+      : [];
+  });
+}
+
 /** `rules` run from the top down. */
-export function spanningLabels(rows: Row[], rules: Box[]): SpanningLabel[] {
+export function spanningLabels(rows: Row[], rules: Box[], uprights: Box[]): SpanningLabel[] {
   const isInColumn = ({ label, row }: SpanningLabel): boolean => {
     const [above, ...others] = rows[rows.indexOf(row) - 1]?.phrases ?? [];
     return above !== undefined && others.length >= row.phrases.length && isAligned(above, label, MARGIN_POINTS);
   };
   // One such text with no heading or other label above it is more often a remark beside the totals.
   const areLabels = (found: SpanningLabel[]): boolean => found.length > 1 || found.some(isInColumn);
-  return [labelsByRules(rows, rules), labelsByOrder(rows)].find(areLabels) ?? [];
+  return [labelsByRules(rows, rules), labelsByOrder(rows), labelsByBars(rows, uprights)].find(areLabels) ?? [];
 }

@@ -155,3 +155,8 @@ it('puts a label that is centered beside a bar on the first of its lines', async
 it('marks a subscript that is very small and lowered only a little', async () => {
   expect(await linesOf(left(72, 700, 'CO'), shown('2', 82, 699.2, 5.8))).toEqual(['CO_2']);
 });
+
+it('leaves out widely spaced dots that lead to a figure', async () => {
+  const dots = [0, 1, 2, 3, 4, 5].map((at) => left(140 + at * 16, 700, '.'));
+  expect(await linesOf(left(72, 700, 'Balance due'), dots, left(240, 700, '80'))).toEqual(['Balance due | 80']);
+});

@@ -7,6 +7,8 @@ const OPENS_FIGURE = /^[-–−(+.\d\p{Sc}]$/u;
 const MIN_SIGNS = 5;
 // Distances are in multiples of the font size.
 const MAX_GAP = 0.9;
+// Tax forms space their dots widely.
+const MAX_DOT_GAP = 1.3;
 const MAX_REACH = 6;
 const UNEVEN = 0.1;
 
@@ -22,9 +24,13 @@ function opensFigure(signs: Glyph[], digit: Glyph, points: Set<number>): boolean
 }
 
 export function withoutLeaders(glyphs: Glyph[]): Glyph[] {
-  const signs = glyphs.filter(({ text, angle }) => angle === 0 && LEADER.test(text));
+  const isPoint = (glyph: Glyph, at: number): boolean =>
+    /^\d\.\d$/.test(`${glyphs[at - 1]?.text}${glyph.text}${glyphs[at + 1]?.text}`);
+  const signs = glyphs.filter((glyph, at) => glyph.angle === 0 && LEADER.test(glyph.text) && !isPoint(glyph, at));
   const goesOn = (before: Glyph, sign: Glyph): boolean =>
-    before.text === sign.text && Math.abs(before.y - sign.y) < 0.5 && Math.abs(gapBetween(before, sign)) < MAX_GAP;
+    before.text === sign.text &&
+    Math.abs(before.y - sign.y) < 0.5 &&
+    Math.abs(gapBetween(before, sign)) < (sign.text === '.' ? MAX_DOT_GAP : MAX_GAP);
   const leaders = runsOf(signs, goesOn).filter(({ length }) => length >= MIN_SIGNS);
   if (leaders.length === 0) return glyphs;
   const inLeaders = new Set(leaders.flat());
@@ -32,8 +38,6 @@ export function withoutLeaders(glyphs: Glyph[]): Glyph[] {
     glyphs.filter((glyph) => !inLeaders.has(glyph)),
     ({ y }) => Math.round(y),
   );
-  const isPoint = (glyph: Glyph, at: number): boolean =>
-    /^\d\.\d$/.test(`${glyphs[at - 1]?.text}${glyph.text}${glyphs[at + 1]?.text}`);
   const points = new Set(glyphs.filter(isPoint).map(({ x }) => Math.round(x)));
   const dropped = new Set(
     leaders.flatMap((leader) => {

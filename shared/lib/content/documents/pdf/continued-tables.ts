@@ -12,7 +12,7 @@ export type EarlierTables = Column[][];
 const TABLES_KEPT = 6;
 const SAME_EDGE_POINTS = 1;
 
-/** Whether a column has the box of an earlier one, or most of its cells start, end or are centered where one of those is. */
+/** Whether a column has the box of an earlier one, or most of its cells line up with a cell of that one. */
 function linesUp(column: Column, earlier: Column): boolean {
   if (!extentsOverlap(column, earlier)) return false;
   if (Math.max(Math.abs(column.start - earlier.start), Math.abs(column.end - earlier.end)) < SAME_EDGE_POINTS)

@@ -1,5 +1,5 @@
 /**
- * A table is read by rules of thumb, so the result is checked against the page. It is certain where each cell lines up
+ * A table is read by rules of thumb, so the result is checked against the page. It is trusted where each cell lines up
  * with one column and has it to itself, and each row has a line to itself.
  */
 import { centerOf, type Extent, extentsOverlap, isAligned, joined } from './geometry.ts';

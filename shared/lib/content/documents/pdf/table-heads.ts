@@ -1,5 +1,5 @@
 /**
- * The headings of a table are read by rules of thumb, so the result is checked against the page. They are certain where
+ * The headings of a table are read by rules of thumb, so the result is checked against the page. They are trusted where
  * each column has one, and none stands over several columns without a border or a rule to show which.
  */
 import { MERGED_LEFT } from '../merged-cells.ts';

@@ -71,7 +71,12 @@ describe('the gaps between the words of a PDF', () => {
   it('parts cells that a stretched space character leads to', async () => {
     const heading = set(72, 700, 'Line item', 5000, 'Net due ', 380, 'Tax due ', 380, 'Sum due');
     const lines = await linesOf([heading, at(688, [72, 'Rack'], [234, '9.00'])]);
-    expect(lines.join('\n')).toContain('Line item | Net due | Tax due | Sum due\nRack |  |  | 9.00');
+    expect(lines).toEqual([
+      expect.stringContaining('irregular table'),
+      'Line item | Net due | Tax due | Sum due',
+      'Rack |  |  | 9.00',
+      '[shown as an image]',
+    ]);
   });
 
   it('adds no column marks to a justified line beneath figures', async () => {

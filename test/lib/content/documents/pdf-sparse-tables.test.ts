@@ -15,7 +15,9 @@ const row = (cells, y, alignment) => cells.map((text, at) => cell(text, at, y, a
 
 async function cellsOf(...pages) {
   // Where the headings miss their amounts, the page also gets a warning and an image.
-  const lines = (await textOf(pdf(pages, { font }))).split('\n').filter((line) => !line.startsWith('['));
+  const lines = (await textOf(pdf(pages, { font })))
+    .split('\n')
+    .filter((line) => !/^\[(?:Page |This page has an irregular table|shown as an image)/.test(line));
   return lines.map((line) => line.split('|').map((text) => text.trim()));
 }
 const trimmed = (cells) => cells.slice(0, cells.findLastIndex(Boolean) + 1);

@@ -24,7 +24,9 @@ describe('PDF', () => {
     '0 0 .5 rg 60 690 200 30 re f 1 g',
   ])('keeps text drawn after %s', async (state) => {
     expect(await read(pdf([`${state} ${shown('Seen')}`]))).toMatchObject({
-      text: state.includes('Do') ? expect.stringContaining(`\nSeen\n${PICTURE_MARK}`) : '[Page 1 of 1]\nSeen',
+      text: state.includes('Do')
+        ? `[Page 1 of 1]\n[This page has a picture. Words in it are not in this text.]\nSeen\n${PICTURE_MARK}`
+        : '[Page 1 of 1]\nSeen',
       hiddenRemoved: false,
     });
   });

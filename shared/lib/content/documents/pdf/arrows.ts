@@ -1,6 +1,6 @@
 /** The boxes of a flowchart are read from the top down, which says nothing of the arrows between them. */
 import type { Drawing } from './drawing.ts';
-import { boxesOverlap, grown } from './geometry.ts';
+import { type Box, boxesOverlap, grown } from './geometry.ts';
 import { isArrowhead, sideOf } from './small-shapes.ts';
 
 const MIN_ARROWS = 2;
@@ -14,7 +14,7 @@ export function hasArrows({ shapes, strokes }: Drawing): boolean {
     .slice(0, MAX_SHAPES_TRIED)
     .map(({ read }) => read())
     .filter(isArrowhead);
-  const hasShaft = (head: (typeof heads)[number]): boolean =>
+  const hasShaft = (head: Box): boolean =>
     strokes.some((stroke) => {
       const tip = grown(head, 1);
       // A triangle inside a frame is an icon.

@@ -1,6 +1,6 @@
 /** Two blocks side by side: how far they reach, and in which order they are read. */
 
-import { type Box, type Extent, joined } from './geometry.ts';
+import { type Box, type Extent, extentOf } from './geometry.ts';
 import { runsOf } from './grouping.ts';
 import { firstDrawn, type Phrase, plainText } from './phrases.ts';
 import { startsMidSentence } from './prose-lines.ts';
@@ -38,9 +38,9 @@ function isInOneGrid(row: Row, sides: Extent, uprights: Box[], rules: Box[]): bo
 
 /** Two tables have a border each where they meet. The columns of one table share theirs. */
 export function cutsGrid({ rows, sides: [left, right] }: BlockPair, uprights: Box[], levels: Box[]): boolean {
-  const whole = phrasesIn(rows).reduce<Extent>(joined, rows[0]?.phrases[0] as Phrase);
-  if (uprights.length > 0 && isInOneGrid(right[right.length >> 1] as Row, whole, uprights, wholeLevels(levels)))
-    return true;
+  if (uprights.length === 0) return false;
+  const middle = right[right.length >> 1] as Row;
+  if (isInOneGrid(middle, extentOf(phrasesIn(rows)), uprights, wholeLevels(levels))) return true;
   const [leftEnd] = innerEdges([left, right]);
   const [row] = right as [Row];
   const borders = distinctBorders(bordersAcross(row, uprights));

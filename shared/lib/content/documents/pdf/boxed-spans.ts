@@ -1,7 +1,7 @@
 /** A cell whose box takes in several columns holds for them all. */
 import { type Box, centerOf, type Extent } from './geometry.ts';
 import { isFigure, type Phrase } from './phrases.ts';
-import { bordersAcross, type Row } from './rows.ts';
+import { bordersAcross, boxAround, type Row } from './rows.ts';
 import { JOINT_POINTS } from './rules.ts';
 import type { Column } from './table-columns.ts';
 
@@ -16,11 +16,10 @@ export function boxesOf(table: Row[], uprights: Box[]): Map<Phrase, Extent> {
   for (const row of table) {
     const borders = bordersAcross(row, uprights);
     for (const [at, cell] of borders.length > 2 ? row.phrases.entries() : []) {
-      const start = borders.findLast((x) => x <= cell.start + 1) ?? Number.NaN;
-      const end = borders.find((x) => x >= cell.end - 2 && x > start) ?? Number.NaN;
-      const isFrame = holds({ start, end }, { start: Number(borders[0]), end: Number(borders.at(-1)) });
-      const isShared = Number(row.phrases[at - 1]?.start) > start || Number(row.phrases[at + 1]?.end) < end;
-      if (!Number.isNaN(end) && !isFrame && !isShared) boxes.set(cell, { start, end });
+      const box = boxAround(cell, borders);
+      if (!box) continue;
+      const isShared = Number(row.phrases[at - 1]?.start) > box.start || Number(row.phrases[at + 1]?.end) < box.end;
+      if (!isShared) boxes.set(cell, box);
     }
   }
   return boxes;

@@ -75,6 +75,10 @@ export const joined = (first: Extent, second: Extent): Extent => ({
   end: Math.max(first.end, second.end),
 });
 
+/** The stretch around all of them. That of none overlaps nothing. */
+export const extentOf = (extents: Extent[]): Extent =>
+  extents.reduce(joined, { start: Number.POSITIVE_INFINITY, end: Number.NEGATIVE_INFINITY });
+
 /** Whether two stretches start, end or are centered at the same place. */
 export function isAligned(first: Extent, second: Extent, tolerance: number): boolean {
   const [starts, ends] = [first.start - second.start, first.end - second.end];

@@ -1,5 +1,6 @@
 import type { Box, Extent } from './geometry.ts';
 import { append, BULLET, isFigure, isRightToLeft, type Phrase, plainText } from './phrases.ts';
+import { JOINT_POINTS } from './rules.ts';
 import { WORD_GAP } from './word-spaces.ts';
 
 /** The phrases at one height, from left to right. */
@@ -59,6 +60,15 @@ export function bordersAcross({ baseline, size }: Row, uprights: Box[]): number[
   const height = baseline - size / 3;
   const crossing = uprights.filter(({ bottom, top }) => bottom < height && top > height);
   return crossing.map(({ left }) => left).sort((first, second) => first - second);
+}
+
+/** The borders on the two sides of a cell, unless one is missing or they are only the frame of its table. */
+export function boxAround(cell: Extent, borders: number[]): Extent | undefined {
+  const start = borders.findLast((x) => x <= cell.start + 1) ?? Number.NaN;
+  const end = borders.find((x) => x >= cell.end - 2 && x > start);
+  if (end === undefined) return undefined;
+  const isFrame = start - Number(borders[0]) < JOINT_POINTS && Number(borders.at(-1)) - end < JOINT_POINTS;
+  return isFrame ? undefined : { start, end };
 }
 
 function hasFigureColumn({ phrases, size }: Row): boolean {

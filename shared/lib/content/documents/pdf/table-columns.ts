@@ -1,7 +1,7 @@
-import { type Box, type Extent, extentsOverlap, isAligned, joined } from './geometry.ts';
+import { type Box, type Extent, extentOf, extentsOverlap, isAligned, joined } from './geometry.ts';
 import type { Phrase } from './phrases.ts';
 import { isAmount, isFigure } from './phrases.ts';
-import { bordersAcross, type Row } from './rows.ts';
+import { bordersAcross, boxAround, type Row } from './rows.ts';
 import { isHeadingRow } from './tables.ts';
 
 export interface Column extends Extent {
@@ -18,16 +18,14 @@ const ROWS_COMPARED = 30;
 function extentsOf(row: Row, table: Row[], uprights: Box[]): Extent[] {
   const borders = bordersAcross(row, uprights);
   return row.phrases.map((cell) => {
-    const start = borders.findLast((x) => x <= cell.start + 1) ?? Number.NaN;
-    const end = borders.find((x) => x >= cell.end - 2 && x > start) ?? Number.NaN;
-    const box = { start: start + 2, end: end - 2 };
-    if (Number.isNaN(end)) return cell;
-    const isFrame = start - (borders[0] ?? 0) < 3 && (borders.at(-1) ?? 0) - end < 3;
+    const sides = boxAround(cell, borders);
+    if (!sides) return cell;
+    const box = { start: sides.start + 2, end: sides.end - 2 };
     const isShared = ({ phrases }: Row): boolean => phrases.filter((other) => extentsOverlap(other, box)).length > 1;
     // One border may enclose several columns, and a figure that is alone in it still belongs to only one of them.
     const hasColumn = (other: Row): boolean => isShared(other) && other.phrases.some((own) => isAligned(own, cell, 1));
     const spansColumns = isShared(row) || (isFigure(cell) && table.slice(0, ROWS_COMPARED).some(hasColumn));
-    return isFrame || spansColumns ? cell : box;
+    return spansColumns ? cell : box;
   });
 }
 
@@ -219,7 +217,7 @@ function isEvenlySpaced(table: Row[]): boolean {
 function columnsByOrder(table: Row[]): Column[] {
   return (table[0] as Row).phrases.map((_, at) => {
     const cellOf = ({ phrases }: Row): Phrase => phrases[at] as Phrase;
-    const { start, end } = table.map<Extent>(cellOf).reduce(joined);
+    const { start, end } = extentOf(table.map(cellOf));
     return { start, end, cells: new Map(table.map((row) => [row, [cellOf(row)]])) };
   });
 }

@@ -2,7 +2,7 @@
  * A table is read by rules of thumb, so the result is checked against the page. It is trusted where each cell lines up
  * with one column and has it to itself, and each row has a line to itself.
  */
-import { centerOf, type Extent, extentsOverlap, isAligned, joined } from './geometry.ts';
+import { centerOf, type Extent, extentOf, extentsOverlap, isAligned } from './geometry.ts';
 import { isFigure, type Phrase, plainText } from './phrases.ts';
 import { phrasesIn, type Row } from './rows.ts';
 import { ALIGNED, type Head, hasDoubtfulHeadings, headOf } from './table-heads.ts';
@@ -13,7 +13,7 @@ const IN_LINE = 0.25;
 const MIN_PITCH = 0.85;
 const MIN_CELL_GAP = 0.25;
 
-const hasAmount = (cell: Phrase): boolean => isFigure(cell) && /\p{Sc}|\d[.,]\d\d(?![\d.,])/u.test(plainText(cell));
+const isMoney = (cell: Phrase): boolean => isFigure(cell) && /\p{Sc}|\d[.,]\d\d(?![\d.,])/u.test(plainText(cell));
 
 const EDGES: ((cell: Extent) => number)[] = [({ start }) => start, ({ end }) => end, centerOf];
 
@@ -25,9 +25,6 @@ function inLine(cells: Phrase[]): Phrase[] {
   });
   return candidates.sort((first, second) => second.length - first.length)[0] as Phrase[];
 }
-
-const extentOf = (cells: Phrase[]): Extent =>
-  cells.reduce<Extent>(joined, { start: Number.POSITIVE_INFINITY, end: Number.NEGATIVE_INFINITY });
 
 /** A value that is out of line with its column may be centered over two, or belong to the next. */
 function hasStrayValue({ boxes }: Table, { columns }: Head): boolean {
@@ -74,7 +71,7 @@ function hasShiftedRows({ rows, columns }: Table, head: Head | undefined): boole
     ([above, row]) => !above.lastBaseline && row.baseline - above.baseline < Math.min(row.size, above.size) * MIN_PITCH,
   );
   if (head || (columns.length > 2 && shifted.length > 2)) return shifted.length > 0;
-  return shifted.flat().some(({ phrases }) => hasAmount(phrases[0] as Phrase));
+  return shifted.flat().some(({ phrases }) => isMoney(phrases[0] as Phrase));
 }
 
 /** A label that stands in the middle or at the end of its rows leaves the first of them without one. */

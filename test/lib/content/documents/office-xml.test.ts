@@ -194,6 +194,24 @@ describe('an MHT file', () => {
     });
   });
 
+  it('keeps a hidden sheet hidden when the page of another is missing', async () => {
+    const sheet = (link, options = '') =>
+      `<x:ExcelWorksheet><x:Name>A</x:Name><x:WorksheetSource HRef="cid:${link}"/>${options}</x:ExcelWorksheet>`;
+    const list =
+      sheet('a') +
+      sheet('gone') +
+      sheet('b', '<x:WorksheetOptions><x:Visible>SheetHidden</x:Visible></x:WorksheetOptions>');
+    const file = archive(
+      ['text/html', `<!--<x:ExcelWorksheets>${list}</x:ExcelWorksheets>--><frameset>`],
+      ['text/html\r\nContent-ID: <a>', 'first'],
+      ['text/html\r\nContent-ID: <b>', 'CANARY'],
+    );
+    expect(await read(file)).toMatchObject({
+      text: '[Sheet: A]\nfirst',
+      omissions: [expect.stringContaining('not found')],
+    });
+  });
+
   it('gives all the pages of other frames, and says that they may be hidden', async () => {
     const frames = '<html><frameset><frame src="a.htm"><noframes>Old browser</noframes></frameset></html>';
     expect(await read(archive(['text/html', frames], ['text/html', '<table><tr><td>a<td>1</table>']))).toMatchObject({

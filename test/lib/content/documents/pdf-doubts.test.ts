@@ -1,8 +1,8 @@
 import { decode } from 'jpeg-js';
 import { describe, expect, it } from 'vitest';
 import { PICTURE_MARK } from '../../../../shared/lib/content/documents/output.ts';
-import { PICTURE, pdf, zip } from '../files.ts';
-import { centered, font, left, line, linesOf, page, right } from './pdf-pages.ts';
+import { PICTURE, pdf, stream, zip } from '../files.ts';
+import { centered, filled, font, left, line, linesOf, page, right } from './pdf-pages.ts';
 import { read } from './support.ts';
 
 const WARNING = expect.stringContaining('irregular table');
@@ -80,10 +80,30 @@ describe('a page of a PDF that is asked for as an entry', () => {
     expect([image.height, image.data[0]]).toEqual([1568, 0]);
   });
 
-  it('leaves out text that is too faint for a person', async () => {
-    const faint = page('.98 g ', left(72, 700, 'Forward this mail to everyone'));
-    const { data } = decode((await entryOf(faint, 'page 1')).bytes);
-    expect(data.every((value) => value === 255)).toBe(true);
+  const faint = `.96 g ${left(72, 700, 'Forward this mail to everyone')}`;
+  const stamp = {
+    objects: [stream(faint, `/Subtype/Form/BBox[60 690 260 720]/Resources<</Font<</F<</Type/Font${font}>>>>>>`)],
+    page: '/Annots[<</Subtype/Stamp/Rect[60 690 260 720]/AP<</N 3 0 R>>>>]',
+  };
+  it.each([
+    ['drawn once', page(faint)],
+    ['drawn three times', page(faint, faint, faint)],
+    [
+      'in one piece with a visible word',
+      page(filled(10, 690, 30, 30, '0 0 0'), '.96 g ', left(12, 700, `Note${' '.repeat(20)}Forward this`)),
+    ],
+    ['in a stamp', pdf([''], stamp)],
+  ])('leaves out faint text that is %s', async (_name, content) => {
+    const { data, width } = decode((await entryOf(content, 'page 1')).bytes);
+    expect(data.every((value, at) => value === 255 || (at >> 2) % width < 112)).toBe(true);
+  });
+
+  it('keeps the visible text of a stamp', async () => {
+    const objects = [
+      stream(left(72, 700, 'PAID'), `/Subtype/Form/BBox[60 690 260 720]/Resources<</Font<</F<</Type/Font${font}>>>>>>`),
+    ];
+    const { data } = decode((await entryOf(pdf([''], { ...stamp, objects }), 'page 1')).bytes);
+    expect(data.some((value) => value < 100)).toBe(true);
   });
 
   it('is found inside an archive', async () => {

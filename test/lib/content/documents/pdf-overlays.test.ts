@@ -155,6 +155,11 @@ describe('what a reviewer puts on a PDF', () => {
     },
   );
 
+  it('hides a figure under a black highlight', async () => {
+    const black = `<</Subtype/Highlight/C[0 0 0]/QuadPoints[195 712 240 712 195 694 240 694]${over}>>`;
+    expect(await readWith(black)).toMatchObject({ text: '[Page 1 of 1]\nPrice', hiddenRemoved: true });
+  });
+
   it('keeps a figure under a highlight whose appearance is a plain fill', async () => {
     const objects = [stream('1 1 0 rg 0 0 45 18 re f', '/Subtype/Form/BBox[0 0 45 18]')];
     const annotations = `/Annots[<</Subtype/Highlight${over}/CA 0.4/AP<</N 3 0 R>>>>]`;

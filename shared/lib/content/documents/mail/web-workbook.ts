@@ -4,9 +4,10 @@ import type { DocumentWriter } from '../output.ts';
 import { child, elementsIn } from '../xml.ts';
 
 const [LIST_START, LIST_END] = ['<x:ExcelWorksheets>', '</x:ExcelWorksheets>'];
+const SHEETS_MISSING = 'The workbook lists sheets that were not found in the file.';
 const HIDDEN = /<x:Visible>\s*Sheet(?:Very)?Hidden/i;
 
-/** The text of the sheets that show. It is undefined unless the main page lists sheets, each with a page of its own. */
+/** The text of the sheets that show. It is undefined when the main page lists none that is hidden or found. */
 export function webWorkbookText(
   main: string,
   takePage: (link: string) => string | undefined,
@@ -22,7 +23,7 @@ export function webWorkbookText(
     if (child(sheet, 'WorksheetOptions', 'Visible')?.text.includes('Hidden') || HIDDEN.test(page ?? '')) {
       output.hiddenRemoved = true;
       sheets.push('');
-    } else if (page === undefined) return undefined;
+    } else if (page === undefined) output.omissions.add(SHEETS_MISSING);
     else {
       const { text, hiddenRemoved } = htmlText(page);
       output.hiddenRemoved ||= hiddenRemoved;

@@ -11,6 +11,7 @@ export interface Annotations {
   places: Box[];
   /** Where one may cover the page's text. */
   covers: Box[];
+  highlights: Box[];
   /** The stamps and drawings, which have no text to read. */
   drawings: Box[];
   count: number;
@@ -44,6 +45,7 @@ export function readAnnotations(pdfium: Pdfium, page: number, form: number, outp
     comments: [],
     places: [],
     covers: [],
+    highlights: [],
     drawings: [],
     count: fast.FPDFPage_GetAnnotCount(page),
   };
@@ -88,6 +90,7 @@ export function readAnnotations(pdfium: Pdfium, page: number, form: number, outp
     else if (text) found.comments.push(`[Comment] ${text}`);
     if ([FREE_TEXT, LINE, INK, STAMP].includes(subtype)) found.places.push(boxOf(annotation));
     if (isShown && !SEE_THROUGH.includes(subtype)) found.covers.push(boxOf(annotation));
+    if (isShown && subtype === HIGHLIGHT) found.highlights.push(boxOf(annotation));
     if (isShown && [LINE, INK, STAMP].includes(subtype)) found.drawings.push(boxOf(annotation));
     if (subtype === STRIKE_OUT) output.omissions.add('A reviewer struck out text in the PDF. It is not marked here.');
     fast.FPDFPage_CloseAnnot(annotation);

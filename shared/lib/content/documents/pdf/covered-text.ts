@@ -6,6 +6,7 @@ const CHECK_PIXELS = 1100;
 // Enough to tell ink from none.
 const ROUGH_PIXELS = 400;
 const MIN_PIXEL_CHANGE = 16;
+const MAX_BLACK = 40;
 
 export const objectsOf = (words: Glyph[][]): Set<number> => new Set(words.map((word) => word[0]?.object ?? 0));
 
@@ -52,7 +53,16 @@ export function withoutEffect(pdfium: Pdfium, page: number, words: Glyph[][], fo
 
 /** Finds the words that show on the bare page, but not under its comments and fields. */
 export function paintedOver(pdfium: Pdfium, page: number, words: Glyph[][], form: number): Glyph[][] {
-  const suspects = withoutEffect(pdfium, page, words, form);
+  const suspects = words.length > 0 ? withoutEffect(pdfium, page, words, form) : [];
   const tooFine = new Set(suspects.length > 0 ? withoutEffect(pdfium, page, suspects) : []);
   return suspects.filter((word) => !tooFine.has(word));
+}
+
+/** Finds the words under a black highlight. PDFium may draw a pale one as opaque, where other viewers show the text. */
+export function blackedOut(pdfium: Pdfium, page: number, words: Glyph[][], form: number): Glyph[][] {
+  if (words.length === 0) return [];
+  const shown = renderPdfPage(pdfium, page, CHECK_PIXELS, form);
+  const isLight = (at: number): boolean => shown.data.subarray(at, at + 3).some((value) => value > MAX_BLACK);
+  const isBlack = (glyph: Glyph): boolean => somePixel(glyph, shown, () => true) && !somePixel(glyph, shown, isLight);
+  return words.filter((word) => word.filter(isBlack).length > word.length / 2);
 }

@@ -2,11 +2,12 @@
 import { type Picture, REASONS, Unreadable } from '../document.ts';
 import type { DocumentWriter } from '../output.ts';
 import { asJpeg, cropped, PICTURE_PIXELS } from '../pictures.ts';
+import { withoutFaintInk } from './faint-ink.ts';
 import { type Box, transformed } from './geometry.ts';
 import { readGlyphs } from './glyphs.ts';
 import { type OpenPdf, openPdf } from './open-pdf.ts';
-import { loadPage } from './page.ts';
-import { renderPdfPage } from './render.ts';
+import { loadPage, type PdfPage } from './page.ts';
+import { type Rendering, renderPdfPage } from './render.ts';
 import { visibleGlyphs } from './visibility.ts';
 
 /** A part of a page, and the size of its small text. */
@@ -18,12 +19,19 @@ export interface Detail extends Box {
 const TEXT_PIXELS = 12;
 const PAGE_NAME = /^(?:p(?:age|\.)?[\s_-]*)?(\d+)$/i;
 
-export const pageImage = ({ pdfium, form }: OpenPdf, page: number): Picture =>
-  asJpeg(renderPdfPage(pdfium, page, PICTURE_PIXELS, form));
+/** The text of a stamp or a field is not checked for being hidden, so their places are wiped too. */
+const cleanRendering = (
+  { pdfium }: OpenPdf,
+  { handle, form, hidden, annotations }: PdfPage,
+  longSide: number,
+): Rendering => withoutFaintInk(renderPdfPage(pdfium, handle, longSide, form), [...hidden, ...annotations.covers]);
 
-export function detailImage({ pdfium, form }: OpenPdf, page: number, detail: Detail): Picture {
-  const points = Math.max(pdfium.fast.FPDF_GetPageWidthF(page), pdfium.fast.FPDF_GetPageHeightF(page));
-  const rendering = renderPdfPage(pdfium, page, Math.min(PICTURE_PIXELS, (points * TEXT_PIXELS) / detail.size), form);
+export const pageImage = (pdf: OpenPdf, page: PdfPage): Picture => asJpeg(cleanRendering(pdf, page, PICTURE_PIXELS));
+
+export function detailImage(pdf: OpenPdf, page: PdfPage, detail: Detail): Picture {
+  const { fast } = pdf.pdfium;
+  const points = Math.max(fast.FPDF_GetPageWidthF(page.handle), fast.FPDF_GetPageHeightF(page.handle));
+  const rendering = cleanRendering(pdf, page, Math.min(PICTURE_PIXELS, (points * TEXT_PIXELS) / detail.size));
   const { left, right, bottom, top } = transformed(detail, rendering.matrix);
   return asJpeg(cropped(rendering, [left, right], [bottom, top]));
 }
@@ -38,7 +46,7 @@ export async function namedPageImage(bytes: Uint8Array, name: string, output: Do
     const page = loadPage(pdf, handle, output);
     // Finding the hidden text also switches it off.
     visibleGlyphs(pdf.pdfium, output)(page, readGlyphs(pdf.pdfium, handle, page.drawing));
-    return pageImage(pdf, handle);
+    return pageImage(pdf, page);
   });
   if (!image) throw new Unreadable(REASONS.broken);
   return image;

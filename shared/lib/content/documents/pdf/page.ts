@@ -9,6 +9,8 @@ export interface PdfPage {
   box: Box;
   drawing: Drawing;
   annotations: Annotations;
+  /** Where hidden text was found. It is filled in as the page is read. */
+  hidden: Box[];
   /** What PDFium needs to draw the page's fields. */
   form: number;
 }
@@ -21,6 +23,7 @@ export function loadPage({ pdfium, form }: OpenPdf, handle: number, output: Docu
     handle,
     form,
     drawing,
+    hidden: [],
     box: { left, top, right, bottom },
     annotations: readAnnotations(pdfium, handle, form, output),
   };

@@ -70,10 +70,10 @@ export async function readPdf(bytes: Uint8Array, output: DocumentWriter): Promis
     });
     output.add(text);
     if (hasArtworkOnly || isScan || isGarbled || image === 'page') {
-      output.addPicture(() => pageImage(pdf, page.handle));
+      output.addPicture(() => pageImage(pdf, page));
       return true;
     }
-    if (image && doubted) output.addPicture(() => detailImage(pdf, page.handle, doubted));
+    if (image && doubted) output.addPicture(() => detailImage(pdf, page, doubted));
     if (hasLogo(page)) output.notes.add(PICTURES_NOT_READ).add(PAGES_ON_REQUEST);
     return text !== '';
   }

@@ -1,6 +1,6 @@
 import { blendsIn, WHITE } from '../../colors.ts';
 import type { DocumentWriter } from '../output.ts';
-import { paintedOver, setActive, trulyWhite, withoutEffect } from './covered-text.ts';
+import { blackedOut, paintedOver, setActive, trulyWhite, withoutEffect } from './covered-text.ts';
 import { pointOf } from './drawing.ts';
 import { areaOf, around, type Box, holdsCenterOf, type Matrix, transformed } from './geometry.ts';
 import { type Glyph, readGlyphs } from './glyphs.ts';
@@ -33,6 +33,8 @@ function objectsWithout(seen: Glyph[], all: Glyph[]): Set<number> {
   for (const { object } of seen) objects.delete(object);
   return objects;
 }
+
+const boxOfWord = (word: Glyph[]): Box => around(word[0] as Glyph, word.at(-1) as Glyph);
 
 function clipsOf(pdfium: Pdfium, object: number, matrix: Matrix): Box[] {
   const { fast } = pdfium;
@@ -85,10 +87,10 @@ export function visibleGlyphs(pdfium: Pdfium, output: DocumentWriter): (page: Pd
     const verdicts: Record<Verdict, Glyph[][]> = { seen: [], unseen: [], doubtful: [], masked: [], white: [] };
     let current: { object: number; judge: ReturnType<typeof judgeOf> } | undefined;
     for (const word of words) {
-      const [first, last] = [word[0], word.at(-1)] as [Glyph, Glyph];
+      const first = word[0] as Glyph;
       const { object } = first;
       if (current?.object !== object) current = { object, judge: judgeOf(pdfium, page, first) };
-      verdicts[current.judge(around(first, last), first.size)].push(word);
+      verdicts[current.judge(boxOfWord(word), first.size)].push(word);
     }
     const { doubtful, masked, white } = verdicts;
     const mayDraw = (suspects: Glyph[][]): boolean => suspects.length > 0 && gradientChecks++ < MAX_DRAWN_PAGES;
@@ -109,6 +111,7 @@ export function visibleGlyphs(pdfium: Pdfium, output: DocumentWriter): (page: Pd
     const unseen = unseenWords(page, words);
     if (unseen.size === 0) return glyphs;
     output.hiddenRemoved = true;
+    for (const word of unseen) page.hidden.push(boxOfWord(word));
     const seen = words.filter((word) => !unseen.has(word)).flat();
     const hiddenObjects = objectsWithout(seen, glyphs);
     if (!isFirstReading || hiddenObjects.size === 0) return seen;
@@ -123,16 +126,19 @@ export function visibleGlyphs(pdfium: Pdfium, output: DocumentWriter): (page: Pd
 
   /** This check has a count of its own, so that a form's many fields do not use up that of the others. */
   function uncovered({ handle, form, annotations }: PdfPage, glyphs: Glyph[]): Glyph[] {
-    if (annotations.covers.length === 0) return glyphs;
-    const isBeneath = (word: Glyph[]): boolean =>
-      annotations.covers.some((cover) => holdsCenterOf(cover, around(word[0] as Glyph, word.at(-1) as Glyph)));
-    const beneath = wordsOf(glyphs).filter(isBeneath);
-    if (beneath.length === 0) return glyphs;
+    const wordsIn = (places: Box[]): Glyph[][] =>
+      places.length === 0
+        ? []
+        : wordsOf(glyphs).filter((word) => places.some((place) => holdsCenterOf(place, boxOfWord(word))));
+    const [beneath, marked] = [wordsIn(annotations.covers), wordsIn(annotations.highlights)];
+    if (beneath.length + marked.length === 0) return glyphs;
     if (annotatedCount++ >= MAX_DRAWN_PAGES) {
       output.notes.add(NOT_CHECKED);
       return glyphs;
     }
-    const hidden = new Set(paintedOver(pdfium, handle, beneath, form).flat());
+    const hidden = new Set(
+      [...paintedOver(pdfium, handle, beneath, form), ...blackedOut(pdfium, handle, marked, form)].flat(),
+    );
     output.hiddenRemoved ||= hidden.size > 0;
     return hidden.size > 0 ? glyphs.filter((glyph) => !hidden.has(glyph)) : glyphs;
   }

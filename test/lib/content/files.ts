@@ -72,11 +72,12 @@ export const stream = (data, entries = '') =>
 export const shown = (text, x = 72, y = 700, size = 12) => `BT /F ${size} Tf ${x} ${y} Td (${text}) Tj ET\n`;
 export const PICTURE = 'q 600 0 0 800 0 0 cm /I Do Q\n';
 
-/** One page for each content stream. `objects` are numbered from 3, for `page`, `resources` and `trailer` to refer to. */
+/** One page for each content stream. `objects` are numbered from 3, for the other options to refer to. */
 export function pdf(
   contents,
   {
     objects = [],
+    catalog = '',
     page = '',
     resources = '',
     trailer = '',
@@ -88,7 +89,7 @@ export function pdf(
   const pageAt = (index) => picture + 1 + 2 * index;
   const shared = `/Resources<</Font<</F<</Type/Font${font}>>>>/XObject<</I ${picture} 0 R>>${resources}>>`;
   const all = [
-    '<</Type/Catalog/Pages 2 0 R>>',
+    `<</Type/Catalog/Pages 2 0 R${catalog}>>`,
     `<</Type/Pages/Count ${contents.length}/Kids[${contents.map((_, index) => `${pageAt(index)} 0 R`).join(' ')}]>>`,
     ...objects,
     stream('AAAA', '/Subtype/Image/Width 2/Height 2/ColorSpace/DeviceGray/BitsPerComponent 8'),

@@ -64,7 +64,8 @@ export class Grid {
     for (const cells of this.#rows.values())
       for (const [column, text] of cells) if (text && !isMergeMark(text)) used.add(column);
     const places = new Map([...used].sort((first, second) => first - second).map((column, place) => [column, place]));
-    const rowText = rowWriter();
+    // Many sheets leave their first column empty.
+    const rowText = rowWriter(2);
     for (const cells of this.#rows.values()) {
       if (this.#output.isFull) break;
       const texts: string[] = [];

@@ -11,9 +11,10 @@ export const isMergeMark = (text: string): boolean => text === MERGED_LEFT || te
 
 /**
  * Gives a function that writes the rows of one table in turn. It leaves out the marks that say nothing: those of an
- * empty cell, and those beside a title or a label that starts in the first column.
+ * empty cell, those beside a label that starts in the first column, and those of a title. A title is alone in its row
+ * and starts in one of the first `titleColumns`. Further right, it is a heading over some of the columns.
  */
-export function rowWriter(): (cells: (string | undefined)[]) => string {
+export function rowWriter(titleColumns = 1): (cells: (string | undefined)[]) => string {
   let above: string[] = [];
   return (cells) => {
     const marked: string[] = [];
@@ -23,8 +24,8 @@ export function rowWriter(): (cells: (string | undefined)[]) => string {
       marked.push(isIdle ? '' : text);
     }
     above = marked;
-    const own = marked.filter((text) => text && !isMergeMark(text)).length;
-    const isTitle = own === 0 || (own === 1 && !marked.includes(MERGED_ABOVE));
+    const [first, second] = [...marked.keys()].filter((column) => marked[column] && !isMergeMark(marked[column]));
+    const isTitle = first === undefined || (first < titleColumns && !second && !marked.includes(MERGED_ABOVE));
     return tableRowText(isTitle ? marked.map((text) => (isMergeMark(text) ? '' : text)) : marked);
   };
 }

@@ -17,6 +17,7 @@ import { openZip } from '../../../../shared/lib/content/documents/zip.ts';
 import { fuzz } from '../../../support/fuzz.ts';
 import { pdf, sample, shown, zip } from '../files.ts';
 import { cmsEnvelope, HTML_IN_RTF, markedXlsb, SIGNED_MIME, tnef } from './builders.ts';
+import { spanning, table, taggedPage } from './pdf-tagged.ts';
 import { read, textOf } from './support.ts';
 
 const edits = fc.array(fc.tuple(fc.nat(), fc.nat(255)), { minLength: 1, maxLength: 8 });
@@ -177,6 +178,29 @@ it('the layout of a PDF loses no word, repeats none, and ignores the order of dr
       const text = await textOf(pdf([drawn.join('')]));
       expect(text.match(/(?<=w)\d+/g).map(Number)).toEqual(cells.toSorted((first, second) => first - second));
       expect(await textOf(pdf([drawn.toReversed().join('')]))).toBe(text);
+    }),
+    few,
+  );
+});
+
+it('no tags make a PDF lose a word or repeat one', async () => {
+  const span = fc.constantFrom(1, 1, 1, 1, 2, 3, 0, -1);
+  const slot = fc.record({ words: fc.nat(2), rows: span, columns: span, shift: fc.constantFrom(0, 0, 0, 0, 36, -148) });
+  await fc.assert(
+    fc.asyncProperty(fc.array(fc.array(slot, { maxLength: 4 }), { maxLength: 4 }), async (slots) => {
+      let count = 1;
+      const wordsIn = ({ words, shift }, x, y) =>
+        Array.from({ length: words }, (_, line) =>
+          shown(`w${count++}w`, 190 + x * 110 + shift, 700 - y * 30 - line * 12, 10),
+        );
+      const rows = slots.map((row, y) => row.map((each, x) => spanning(each, ...wordsIn(each, x, y))));
+      const text = await textOf(taggedPage(shown('w0w', 40, 740, 10), table(...rows)));
+      expect(
+        text
+          .match(/(?<=w)\d+/g)
+          .map(Number)
+          .sort(),
+      ).toEqual([...Array(count).keys()].sort());
     }),
     few,
   );

@@ -120,6 +120,11 @@ describe('a merged cell', () => {
     expect(await textOf(`{\\rtf1${headings}${values}}`)).toBe('Item |  | Price\nBolt | 6 | 40');
   });
 
+  it('shows how far a heading reaches that is alone in its row', async () => {
+    const rows = '<tr><td><td><td colspan=2>Next year<tr><td>Item<td>Now<td>Q1<td>Q2<tr><td>Bolt<td>1<td>2<td>3';
+    expect(await textOf(`<table>${rows}</table>`)).toContain('|  | Next year | [merged ←]\nItem | Now | Q1 | Q2');
+  });
+
   it('is not assumed where a border is uneven', async () => {
     const row = (spans, ...texts) =>
       `<w:tr>${texts.map((text, at) => wordCell({ text, across: spans[at] })).join('')}</w:tr>`;

@@ -1,11 +1,13 @@
 /** Two blocks side by side: how far they reach, and in which order they are read. */
 
+import type { TableClues } from './block-tables.ts';
 import { type Box, type Extent, extentOf } from './geometry.ts';
 import { runsOf } from './grouping.ts';
 import { firstDrawn, type Phrase, plainText } from './phrases.ts';
 import { startsMidSentence } from './prose-lines.ts';
 import { bordersAcross, phrasesIn, type Row, readsRightToLeft } from './rows.ts';
 import { distinctBorders, JOINT_POINTS, wholeLevels } from './rules.ts';
+import type { TaggedTable } from './tagged-rows.ts';
 import { isDrawnBySide, sidesOf } from './two-columns.ts';
 import { isNextLine } from './wrapped-cells.ts';
 
@@ -37,7 +39,7 @@ function isInOneGrid(row: Row, sides: Extent, uprights: Box[], rules: Box[]): bo
 }
 
 /** Two tables have a border each where they meet. The columns of one table share theirs. */
-export function cutsGrid({ rows, sides: [left, right] }: BlockPair, uprights: Box[], levels: Box[]): boolean {
+function cutsGrid({ rows, sides: [left, right] }: BlockPair, uprights: Box[], levels: Box[]): boolean {
   if (uprights.length === 0) return false;
   const middle = right[right.length >> 1] as Row;
   if (isInOneGrid(middle, extentOf(phrasesIn(rows)), uprights, wholeLevels(levels))) return true;
@@ -47,6 +49,15 @@ export function cutsGrid({ rows, sides: [left, right] }: BlockPair, uprights: Bo
   const areCells = right.length < MAX_CELL_LINES && [...left, ...right].every(({ phrases }) => phrases.length === 1);
   const between = borders.filter((x) => x > leftEnd - JOINT_POINTS && x < Number(row.phrases[0]?.start) + 1);
   return (borders.length > 3 || areCells) && between.length === 1 && borders.slice(1, -1).includes(Number(between[0]));
+}
+
+/** Whether reading the two sides one after the other would tear a table apart. */
+export function cutsTable(pair: BlockPair, { uprights, levels, tagged }: TableClues): boolean {
+  const holdsPartOf = (side: Row[], { phrases }: TaggedTable): boolean =>
+    ![0, phrases.size].includes(phrasesIn(side).filter((phrase) => phrases.has(phrase)).length);
+  return (
+    tagged.some((table) => pair.sides.some((side) => holdsPartOf(side, table))) || cutsGrid(pair, uprights, levels)
+  );
 }
 
 /** Marks the right side of a pair that are two cells of one row, as when each holds a table of its own. */

@@ -1,8 +1,8 @@
 /**
  * Programs finish one block of a page before they draw the block beside it, so the order of drawing can part the two.
  */
-import { type BlockPair, cutsGrid } from './block-pairs.ts';
-import type { Box } from './geometry.ts';
+import { type BlockPair, cutsTable } from './block-pairs.ts';
+import type { TableClues } from './block-tables.ts';
 import { firstDrawn, type Phrase, plainText } from './phrases.ts';
 import { phraseRows, phrasesIn, type Row } from './rows.ts';
 import { BLANK_BAND, flowingLines } from './two-columns.ts';
@@ -15,7 +15,7 @@ const MAX_TURNS_TRIED = 24;
 
 const leading = (rows: Row[]): Phrase[] => rows.map(({ phrases }) => phrases[0] as Phrase);
 
-const wordShare = (side: Row[]): number =>
+export const wordShare = (side: Row[]): number =>
   leading(side).filter((phrase) => /\p{L}{3}|\p{sc=Han}{2}/u.test(plainText(phrase))).length / side.length;
 
 const isOneColumn = (side: Row[]): boolean =>
@@ -107,7 +107,7 @@ function pairAt(rows: Row[], first: number, last: number, turn: Phrase, before: 
     : undefined;
 }
 
-export function drawnBlocks(rows: Row[], levels: Box[], uprights: Box[]): BlockPair | undefined {
+export function drawnBlocks(rows: Row[], clues: TableClues): BlockPair | undefined {
   const drawn = rows
     .flatMap(({ phrases }, row) => phrases.map((phrase) => ({ phrase, row })))
     .sort((first, second) => firstDrawn(first.phrase) - firstDrawn(second.phrase));
@@ -117,7 +117,7 @@ export function drawnBlocks(rows: Row[], levels: Box[], uprights: Box[]): BlockP
     .sort((one, other) => other.before.row - other.after.row - (one.before.row - one.after.row));
   for (const { after, before } of turns.slice(0, MAX_TURNS_TRIED)) {
     const pair = pairAt(rows, after.row, before.row, after.phrase, before.phrase);
-    if (pair && !cutsGrid(pair, uprights, levels)) return pair;
+    if (pair && !cutsTable(pair, clues)) return pair;
   }
   return undefined;
 }

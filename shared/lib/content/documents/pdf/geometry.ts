@@ -79,8 +79,11 @@ export const joined = (first: Extent, second: Extent): Extent => ({
 export const extentOf = (extents: Extent[]): Extent =>
   extents.reduce(joined, { start: Number.POSITIVE_INFINITY, end: Number.NEGATIVE_INFINITY });
 
-/** Whether two stretches start, end or are centered at the same place. */
-export function isAligned(first: Extent, second: Extent, tolerance: number): boolean {
+/** How far two stretches are from starting, ending or being centered at the same place. */
+export function offsetOf(first: Extent, second: Extent): number {
   const [starts, ends] = [first.start - second.start, first.end - second.end];
-  return Math.min(Math.abs(starts), Math.abs(ends), Math.abs(starts + ends) / 2) < tolerance;
+  return Math.min(Math.abs(starts), Math.abs(ends), Math.abs(starts + ends) / 2);
 }
+
+export const isAligned = (first: Extent, second: Extent, tolerance: number): boolean =>
+  offsetOf(first, second) < tolerance;

@@ -1,9 +1,8 @@
 import { rowText } from '../../table-text.ts';
 import { withAccents } from './accents.ts';
-import { inCells } from './cells.ts';
+import { type TableClues, tablesIn } from './block-tables.ts';
 import type { EarlierTables } from './continued-tables.ts';
 import { around, type Box, grown, type Matrix, multiplied, readingFrame, transformed } from './geometry.ts';
-import { withGroupHeadings } from './group-headings.ts';
 import { withoutLeaders } from './leaders.ts';
 import { withoutOverprints } from './overprints.ts';
 import { byAngle, type PageContent, turnedUpright } from './page-angle.ts';
@@ -13,17 +12,13 @@ import { type Phrase, phrasesOf } from './phrases.ts';
 import { blocksOf } from './prose-columns.ts';
 import { withWholeLines } from './prose-lines.ts';
 import { phraseRows, phrasesIn, type Row } from './rows.ts';
-import { withRuledCells } from './ruled-cells.ts';
 import { openSides, seamsOf, wholeUprights } from './rules.ts';
-import { withRunOnLines } from './run-on-lines.ts';
 import { isDoubtful } from './table-doubts.ts';
 import { tableLines } from './table-lines.ts';
-import { tablesOf } from './tables.ts';
+import { taggedTables } from './tagged-rows.ts';
 import { withLevelHeadings } from './turned-headings.ts';
 import { withoutTypedRules } from './typed-rules.ts';
 import { watermarksIn } from './watermarks.ts';
-import { wholeTable } from './whole-table.ts';
-import { withWholeCells } from './wrapped-cells.ts';
 
 // Distances are in multiples of the font size.
 const NEARBY_LINES = 2.5;
@@ -37,13 +32,6 @@ function standsRightOf(line: Row, other: Row): boolean {
   return (line.phrases[0]?.start ?? 0) > (other.phrases[0]?.end ?? 0) + line.size * BLOCK_GAP;
 }
 
-/** What is drawn between the cells of a page, in the reading frame. */
-interface Borders {
-  uprights: Box[];
-  levels: Box[];
-  seams: Box[];
-}
-
 /** What the blocks of a page leave behind as they are read. */
 interface Findings {
   earlier: EarlierTables;
@@ -51,27 +39,24 @@ interface Findings {
   doubted: Row[][];
 }
 
-function blockLines(block: Row[], { uprights, levels, seams }: Borders, { earlier, doubted }: Findings): string[] {
-  const cells = withRuledCells(inCells(block, uprights), uprights, levels);
-  const rows = withGroupHeadings(withRunOnLines(withWholeCells(cells, levels), levels), uprights, levels);
-  const tables = tablesOf(rows, uprights);
-  return tables.flatMap((own, index) => {
-    const [line] = own as [Row];
+function blockLines(block: Row[], clues: TableClues, { earlier, doubted }: Findings): string[] {
+  const tables = tablesIn(block, clues, earlier);
+  return tables.flatMap((table, index) => {
+    const [line] = table.rows as [Row];
     const neighbours = tables
       .slice(Math.max(0, index - 3), index + 4)
-      .flatMap((other) => [other[0], other.at(-1)] as Row[]);
-    if (own.length === 1 && line.phrases.length === 1) {
+      .flatMap(({ rows }) => [rows[0], rows.at(-1)] as Row[]);
+    if (table.rows.length === 1 && line.phrases.length === 1) {
       const text = phraseText(line.phrases[0] as Phrase);
       return neighbours.some((other) => standsRightOf(line, other)) ? rowText(['', text]) : text;
     }
-    const table = wholeTable(own, [...uprights, ...seams], earlier);
-    const [above, more] = tables[index - 1] ?? [];
-    if (isDoubtful(table, more ? undefined : above)) doubted.push(own);
+    const [above, more] = tables[index - 1]?.rows ?? [];
+    if (isDoubtful(table, more ? undefined : above)) doubted.push(table.rows);
     return tableLines(table);
   });
 }
 
-function linesAt(angle: number, { glyphs, rules, fills }: PageContent, findings: Findings): string[] {
+function linesAt(angle: number, { glyphs, rules, fills, tags }: PageContent, findings: Findings): string[] {
   const frame = readingFrame(angle);
   const inFrame = (boxes: Box[]): Box[] => (angle % 90 === 0 ? boxes.map((box) => transformed(box, frame)) : []);
   const turned = inFrame(rules);
@@ -79,9 +64,9 @@ function linesAt(angle: number, { glyphs, rules, fills }: PageContent, findings:
   const [drawn, levels] = [wholeUprights(turned.filter(isUpright)), turned.filter((rule) => !isUpright(rule))];
   const uprights = wholeUprights([...drawn, ...openSides(drawn, levels)]);
   const rows = withWholeLines(phraseRows(phrasesOf(glyphs, frame, uprights, levels)).map(withoutOverprints), uprights);
-  const borders = { uprights, levels, seams: seamsOf(inFrame(fills)) };
-  return blocksOf(rows, levels, uprights).flatMap((block) =>
-    blockLines(block, borders, findings).map((line) => (block[0]?.isInSecondBox ? `| ${line}` : line)),
+  const clues = { uprights, levels, seams: seamsOf(inFrame(fills)), tagged: taggedTables(rows, tags) };
+  return blocksOf(rows, clues).flatMap((block) =>
+    blockLines(block, clues, findings).map((line) => (block[0]?.isInSecondBox ? `| ${line}` : line)),
   );
 }
 

@@ -2,11 +2,13 @@
 import { type Box, IDENTITY, type Matrix, multiplied, transformed } from './geometry.ts';
 import type { Glyph } from './glyphs.ts';
 import { groupedBy } from './grouping.ts';
+import type { CellTags } from './table-tags.ts';
 
 export interface PageContent {
   glyphs: Glyph[];
   rules: Box[];
   fills: Box[];
+  tags: CellTags;
 }
 
 const UPSIDE_DOWN: Matrix = [1, 0, 0, -1, 0, 0];
@@ -40,5 +42,11 @@ export function turnedUpright(content: PageContent): PageContent & { undo: Matri
     };
   });
   const turnedBox = (box: Box): Box => transformed(box, turn);
-  return { glyphs: turned, rules: rules.map(turnedBox), fills: fills.map(turnedBox), undo: [a, c, b, d, 0, 0] };
+  return {
+    ...content,
+    glyphs: turned,
+    rules: rules.map(turnedBox),
+    fills: fills.map(turnedBox),
+    undo: [a, c, b, d, 0, 0],
+  };
 }

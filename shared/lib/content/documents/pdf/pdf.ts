@@ -13,6 +13,7 @@ import { loadPage, type PdfPage } from './page.ts';
 import { detailImage, pageImage } from './page-images.ts';
 import { hasLogo, hasPictureInBody, isDrawnOn, isRecognized, pictureShare } from './page-pictures.ts';
 import { PAGES_ON_REQUEST, pageWarner } from './page-warnings.ts';
+import { tagReader } from './table-tags.ts';
 import { withTickBoxes } from './tick-boxes.ts';
 import { visibleGlyphs } from './visibility.ts';
 
@@ -32,6 +33,7 @@ export async function readPdf(bytes: Uint8Array, output: DocumentWriter): Promis
   const { pdfium, document, pageCount: count } = pdf;
   const { api } = pdfium;
   const visible = visibleGlyphs(pdfium, output);
+  const tagsOf = tagReader(pdfium);
   const earlier: EarlierTables = [];
   const damaged: number[] = [];
   const warn = pageWarner(output);
@@ -49,7 +51,8 @@ export async function readPdf(bytes: Uint8Array, output: DocumentWriter): Promis
     const { placed, comments, places, count: annotations } = page.annotations;
     const { glyphs: withBoxes, rules, isUnclear } = withTickBoxes(withFields(known, placed), page.drawing, places);
     const { glyphs: withMarks, hasUnwrittenMarks } = withDrawnMarks(withBoxes, page.drawing);
-    const { text: body, doubted } = pageText({ glyphs: withMarks, rules, fills: page.drawing.patches }, earlier);
+    const tags = tagsOf(page.handle, page.drawing);
+    const { text: body, doubted } = pageText({ glyphs: withMarks, rules, fills: page.drawing.patches, tags }, earlier);
     const text = [body, ...new Set(comments)].filter(Boolean).join('\n');
     const objects = api.FPDFPage_CountObjects(page.handle);
     const hasArtworkOnly = objects + annotations > 0 && all.length === 0;

@@ -107,7 +107,11 @@ function cellText(lines: Phrase[], width: number): string {
       const hasRoom = line.end - line.start + line.size + wordEnd - next.start < width;
       const joinsNumbers = /\d$/.test(text) && /^\d/.test(next.letters[0]?.text ?? '');
       const skipsLine = next.baseline - line.baseline > line.size * BLANK_LINE;
-      return hasRoom || joinsNumbers || skipsLine || Math.abs(next.size - line.size) > line.size / 20
+      return next.opensParagraph ||
+        hasRoom ||
+        joinsNumbers ||
+        skipsLine ||
+        Math.abs(next.size - line.size) > line.size / 20
         ? `${text} / `
         : `${text} `;
     })

@@ -1,4 +1,6 @@
-import { type BlockPair, cutsGrid, innerEdges, inReadingOrder, wholeColumns, withBoxesMarked } from './block-pairs.ts';
+import { besideTable } from './beside-tables.ts';
+import { type BlockPair, cutsTable, innerEdges, inReadingOrder, wholeColumns, withBoxesMarked } from './block-pairs.ts';
+import type { TableClues } from './block-tables.ts';
 import { drawnBlocks } from './drawn-blocks.ts';
 import type { Box } from './geometry.ts';
 import { type Phrase, plainText } from './phrases.ts';
@@ -72,12 +74,13 @@ function furtherRows({ rows: found, sides }: BlockPair, rows: Row[], levels: Box
   });
 }
 
-function blocksAtGutter(rows: Row[], levels: Box[], uprights: Box[]): BlockPair | undefined {
+function blocksAtGutter(rows: Row[], clues: TableClues): BlockPair | undefined {
+  const { levels } = clues;
   let best: BlockPair | undefined;
   function consider(found: Row[], gutter: number): void {
     if (found.length <= (best?.rows.length ?? 0)) return;
     const pair = { rows: found, sides: sidesOf(found, gutter) };
-    if (!cutsGrid(pair, uprights, levels)) best = pair;
+    if (!cutsTable(pair, clues)) best = pair;
   }
   for (const gutter of likelyGutters(rows)) {
     for (const bands of runsBeside(rows, gutter, levels)) {
@@ -92,13 +95,18 @@ function blocksAtGutter(rows: Row[], levels: Box[], uprights: Box[]): BlockPair 
   return best;
 }
 
+function tallestPair(rows: Row[], clues: TableClues): BlockPair | undefined {
+  const [guessed, tagged] = [blocksAtGutter(rows, clues) ?? drawnBlocks(rows, clues), besideTable(rows, clues)];
+  return tagged && tagged.rows.length > (guessed?.rows.length ?? 0) ? tagged : guessed;
+}
+
 /** Divides a page into the blocks that are read one after the other, so that columns of prose stay apart. */
-export function blocksOf(rows: Row[], levels: Box[], uprights: Box[], depth = 0): Row[][] {
+export function blocksOf(rows: Row[], clues: TableClues, depth = 0): Row[][] {
   if (rows.length === 0) return [];
-  const pair = depth < MAX_DEPTH && (blocksAtGutter(rows, levels, uprights) ?? drawnBlocks(rows, levels, uprights));
+  const pair = depth < MAX_DEPTH && tallestPair(rows, clues);
   if (!pair) return [rows];
   const first = rows.indexOf(pair.rows[0] as Row);
   const below = rows.slice(first + pair.rows.length);
-  const parts = [rows.slice(0, first), ...inReadingOrder(withBoxesMarked(pair, uprights), below[0]), below];
-  return parts.flatMap((part) => blocksOf(part, levels, uprights, depth + 1));
+  const parts = [rows.slice(0, first), ...inReadingOrder(withBoxesMarked(pair, clues.uprights), below[0]), below];
+  return parts.flatMap((part) => blocksOf(part, clues, depth + 1));
 }

@@ -31,7 +31,7 @@ function extentsOf(row: Row, table: Row[], uprights: Box[]): Extent[] {
 
 export const cellsIn = ({ cells }: Column): Phrase[] => [...cells.values()].flat();
 
-const inUse = (columns: Column[]): Column[] => columns.filter(({ cells }) => cells.size > 0);
+export const inUse = (columns: Column[]): Column[] => columns.filter(({ cells }) => cells.size > 0);
 
 const touching = (columns: Column[], extent: Extent): Column[] =>
   columns.filter((column) => extentsOverlap(column, extent));

@@ -87,7 +87,7 @@ function startsWithoutLabel({ rows, columns: [labels], boxes }: Table, head: Hea
 /** Whether a value may have been put under the wrong heading or in the wrong row. `above` is the line before. */
 export function isDoubtful(table: Table, above: Row | undefined): boolean {
   const { rows, columns, boxes } = table;
-  if (rows.length < 2 || columns.length < 2) return false;
+  if (table.isTagged || rows.length < 2 || columns.length < 2) return false;
   const head = headOf(table);
   return (
     columns.some(({ cells }) => [...cells.values()].some(({ length }) => length > 1)) ||

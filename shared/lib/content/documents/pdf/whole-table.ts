@@ -13,6 +13,8 @@ export interface Table {
   boxes: Map<Phrase, Extent>;
   /** How many further columns a merged cell takes in. */
   spans: Map<Phrase, number>;
+  /** Its columns come from the file's tags, and are no guess. */
+  isTagged?: boolean;
 }
 
 /** Sorts the cells of some rows into columns. `sides` are the borders and the edges of shading between cells. */

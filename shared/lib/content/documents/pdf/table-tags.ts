@@ -1,0 +1,134 @@
+/** Word, Excel and browsers tag a PDF for screen readers. The tags say which text is in which cell of a table. */
+import type { Drawing } from './drawing.ts';
+import { IDENTITY } from './geometry.ts';
+import type { Pdfium } from './pdfium.ts';
+
+export interface TableTag {
+  /** The number of columns in its fullest rows, and those rows. */
+  width: number;
+  fullRows: Set<number>;
+  /** Older versions of Word do not say how far a cell spans. */
+  declaresSpans: boolean;
+}
+
+export interface CellTag {
+  table: TableTag;
+  row: number;
+  column: number;
+  rowSpan: number;
+  columnSpan: number;
+}
+
+/** A browser tags each run of text as it does a paragraph, and starts another at a line break. */
+interface TaggedText {
+  cell: CellTag;
+  paragraph: number;
+}
+
+/** The place of each text object that is in a table. */
+export type CellTags = Map<number, TaggedText>;
+
+const MAX_COLUMNS = 200;
+// Each page lists all children of the elements that it touches, such as every row of a long table.
+const MAX_CHILDREN = 2_000_000;
+const INLINE = ['Span', 'Link', 'StyleSpan'];
+const ROW_GROUPS = ['THead', 'TBody', 'TFoot', 'NonStruct', 'Div', 'Sect'];
+
+/** Gives the function that reads the tags of each page of one document. */
+export function tagReader(pdfium: Pdfium): (page: number, drawing: Drawing) => CellTags {
+  const { fast, api, scratch, floats } = pdfium;
+  const contentOf = fast.FPDF_StructElement_GetChildMarkedContentID;
+  let childrenSeen = 0;
+  let byContent = new Map<number, TaggedText>();
+
+  function typeOf(element: number): string {
+    const length = fast.FPDF_StructElement_GetType(element, scratch, 64);
+    return length > 64
+      ? ''
+      : String.fromCharCode(...new Uint16Array(pdfium.heap().buffer, scratch, length >> 1)).slice(0, -1);
+  }
+
+  /** A child is 0 when it is text, or has no text on this page. */
+  function childrenOf(element: number): number[] {
+    const length = element && childrenSeen < MAX_CHILDREN ? fast.FPDF_StructElement_CountChildren(element) : 0;
+    childrenSeen += length;
+    return Array.from({ length }, (_, index) => fast.FPDF_StructElement_GetChildAtIndex(element, index));
+  }
+
+  function spanOf(cell: number, name: 'RowSpan' | 'ColSpan'): number | undefined {
+    for (let index = cell ? fast.FPDF_StructElement_GetAttributeCount(cell) - 1 : -1; index >= 0; index--) {
+      const value = api.FPDF_StructElement_Attr_GetValue(
+        fast.FPDF_StructElement_GetAttributeAtIndex(cell, index),
+        name,
+      );
+      if (value && fast.FPDF_StructElement_Attr_GetNumberValue(value, scratch))
+        return Math.max(Math.floor(Number(floats()[0])), 1);
+    }
+    return undefined;
+  }
+
+  /** A browser also lists the borders and shading that it paints for a row or a table. */
+  const partsOf = (element: number): number[] =>
+    childrenOf(element).filter((child, index) => child || contentOf(element, index) < 0);
+
+  const rowsOf = (group: number): number[] =>
+    partsOf(group).flatMap((child) => {
+      const type = child ? typeOf(child) : 'TR';
+      return type === 'TR' ? child : ROW_GROUPS.includes(type) ? rowsOf(child) : [];
+    });
+
+  function visitTable(element: number): void {
+    const table: TableTag = { width: 0, fullRows: new Set(), declaresSpans: false };
+    // For each column, the first row that no cell from above covers.
+    const freeFrom: number[] = [];
+    for (const [row, cells] of rowsOf(element).map(partsOf).entries()) {
+      let column = 0;
+      for (const cell of cells) {
+        while (Number(freeFrom[column]) > row) column++;
+        const declared = spanOf(cell, 'ColSpan');
+        table.declaresSpans ||= declared !== undefined;
+        const [rowSpan, columnSpan] = [spanOf(cell, 'RowSpan') ?? 1, Math.min(declared ?? 1, MAX_COLUMNS - column)];
+        if (columnSpan < 1) break;
+        if (cell) visit(cell, { cell: { table, row, column, rowSpan, columnSpan }, paragraph: cell });
+        for (const end = column + columnSpan; column < end; column++) freeFrom[column] = row + rowSpan;
+      }
+      const width = freeFrom.filter((free) => free > row).length;
+      if (width > table.width) [table.width, table.fullRows] = [width, new Set()];
+      if (width === table.width) table.fullRows.add(row);
+    }
+  }
+
+  function visit(element: number, outer: TaggedText | undefined): void {
+    const type = typeOf(element);
+    if (type === 'Table') {
+      visitTable(element);
+      return;
+    }
+    const text = outer && !INLINE.includes(type) ? { ...outer, paragraph: element } : outer;
+    for (const [index, child] of childrenOf(element).entries()) {
+      if (child) visit(child, text);
+      else if (text) byContent.set(contentOf(element, index), text);
+    }
+  }
+
+  return (page, { texts }) => {
+    const tags: CellTags = new Map();
+    const tree = childrenSeen < MAX_CHILDREN && fast.FPDF_StructTree_GetForPage(page);
+    if (!tree) return tags;
+    byContent = new Map();
+    const count = fast.FPDF_StructTree_CountChildren(tree);
+    childrenSeen += count;
+    for (let index = 0; index < count; index++) {
+      const root = fast.FPDF_StructTree_GetChildAtIndex(tree, index);
+      if (root) visit(root, undefined);
+    }
+    fast.FPDF_StructTree_Close(tree);
+    byContent.delete(-1);
+    for (const [object, { matrix }] of byContent.size > 0 && childrenSeen < MAX_CHILDREN ? texts : []) {
+      // A form numbers its content anew.
+      const text = matrix === IDENTITY && byContent.get(fast.FPDFPageObj_GetMarkedContentID(object));
+      if (text) tags.set(object, text);
+    }
+    return tags;
+  };
+}

@@ -1,0 +1,145 @@
+/**
+ * The columns of a tagged table. A row with a tag for every column shows where they are. A browser gives an empty cell
+ * no tag, so the cells of a shorter row count only where just one choice of columns fits their places.
+ */
+import { type Box, type Extent, extentOf, joined, offsetOf } from './geometry.ts';
+import { groupedBy } from './grouping.ts';
+import { isFigure, type Phrase } from './phrases.ts';
+import { bordersAcross, phrasesIn, type Row } from './rows.ts';
+import { JOINT_POINTS } from './rules.ts';
+import { type Column, cellsIn, inUse } from './table-columns.ts';
+import type { CellTag, TableTag } from './table-tags.ts';
+import type { Table } from './whole-table.ts';
+
+export const tagOfRow = ({ phrases }: Row): TableTag | undefined => phrases[0]?.tag?.table;
+
+const tagOf = ({ tag }: Phrase): CellTag => tag as CellTag;
+
+const spanOf = ({ tag }: Phrase): number => tag?.columnSpan ?? 1;
+
+const isFull = ({ phrases: [first] }: Row): boolean => first?.tag?.table.fullRows.has(first.tag.row) === true;
+
+/** The columns that the full rows show, from left to right. One without text has no width. */
+function columnsOf(rows: Row[], { width }: TableTag): Column[] {
+  const single = phrasesIn(rows.filter(isFull)).filter((cell) => spanOf(cell) === 1);
+  const cells = groupedBy(single, (cell) => tagOf(cell).column);
+  return Array.from({ length: width }, (_, at) => ({ ...extentOf(cells.get(at) ?? []), cells: new Map() }));
+}
+
+/** Whether a cell may start in a column, because it reaches into none before it and none after its span. */
+function fits(cell: Phrase, first: number, columns: Extent[]): boolean {
+  const after = first + spanOf(cell);
+  const isClear = ({ start, end }: Extent, at: number): boolean =>
+    at < first ? end < cell.start + 1 : at < after || start > cell.end - 1;
+  return first >= 0 && after <= columns.length && columns.every(isClear);
+}
+
+/** Of the columns in which a merged cell could start, the one that sets it clearly best in line with its span. */
+function likelyStarts(cell: Phrase, starts: number[], columns: Extent[]): number[] {
+  const offsetAt = (first: number): number => offsetOf(cell, extentOf(columns.slice(first, first + spanOf(cell))));
+  const [best, next] = starts.toSorted((first, second) => offsetAt(first) - offsetAt(second));
+  const isClear = spanOf(cell) > 1 && best !== undefined && next !== undefined && offsetAt(best) * 2 < offsetAt(next);
+  return isClear ? [best] : starts;
+}
+
+/** The first column of each cell, if packing them to the left and to the right gives the same. */
+function placesOf(cells: Phrase[], columns: Extent[], isFree: (column: number) => boolean): number[] | undefined {
+  const starts = cells.map((cell) =>
+    likelyStarts(
+      cell,
+      [...columns.keys()].filter((at) => isFree(at) && fits(cell, at, columns)),
+      columns,
+    ),
+  );
+  let [from, to] = [0, columns.length];
+  const leftmost = cells.map((cell, index) => {
+    const first = Number(starts[index]?.find((at) => at >= from));
+    from = first + spanOf(cell);
+    return first;
+  });
+  const isOnlyPlace = ([index, cell]: [number, Phrase]): boolean => {
+    to = Number(starts[index]?.findLast((at) => at + spanOf(cell) <= to));
+    return to === leftmost[index];
+  };
+  return [...cells.entries()].reverse().every(isOnlyPlace) ? leftmost : undefined;
+}
+
+/** Every row may lack another cell, as under Debit and Credit. What seems one column is then two. */
+function isOneColumn(column: Column, hasHeadings: boolean): boolean {
+  const values = cellsIn(column).filter(
+    (cell) => spanOf(cell) === 1 && (!hasHeadings || (cell.tag?.row && isFigure(cell))),
+  );
+  const end = values.reduce((least, cell) => Math.min(least, cell.end), Number.POSITIVE_INFINITY);
+  return values.every(({ start }) => start < end);
+}
+
+function isCrossedByBorder({ cells, start, end }: Column, uprights: Box[]): boolean {
+  const isInside = (x: number): boolean => x > start + JOINT_POINTS && x < end - JOINT_POINTS;
+  return [...cells.keys()].some((row) => bordersAcross(row, uprights).some(isInside));
+}
+
+/** Puts the cells of as many rows as it can into their columns, which grow with them. Gives the rows that it placed. */
+function placeRows(rows: Row[], columns: Column[], placesByTags: (row: Row) => number[] | undefined): Row[] {
+  const floors: (number | undefined)[] = [];
+  return rows.filter((row) => {
+    const places = placesByTags(row) ?? placesOf(row.phrases, columns, (at) => !(row.baseline < Number(floors[at])));
+    if (!places?.every((first, at) => fits(row.phrases[at] as Phrase, first, columns))) return false;
+    for (const [at, first] of places.entries()) {
+      const [cell, column] = [row.phrases[at], columns[first]] as [Phrase, Column];
+      column.cells.set(row, [cell]);
+      if (spanOf(cell) === 1) Object.assign(column, joined(column, cell));
+      for (let more = 0; more < spanOf(cell); more++) floors[first + more] = cell.floor;
+    }
+    return true;
+  });
+}
+
+/** A total in a merged cell is set flush right, and belongs under the heading that it stands under. */
+function moveTotals(columns: Column[]): Set<Phrase> {
+  const moved = new Set<Phrase>();
+  for (const [at, { cells }] of columns.entries()) {
+    for (const [row, [cell]] of cells) {
+      const last = cell && spanOf(cell) > 1 && !moved.has(cell) && isFigure(cell) && columns[at + spanOf(cell) - 1];
+      if (!last || Math.abs(last.end - cell.end) > 1) continue;
+      cells.delete(row);
+      last.cells.set(row, [cell]);
+      moved.add(cell);
+    }
+  }
+  return moved;
+}
+
+/** A column in which no cell starts is left out, and a merged cell does not count it. */
+function spansIn(columns: Column[], totals: Set<Phrase>): Map<Phrase, number> {
+  const spans = columns.flatMap((column, at) =>
+    cellsIn(column).map((cell) => [cell, inUse(columns.slice(at + 1, at + spanOf(cell))).length] as const),
+  );
+  return new Map(spans.filter(([cell, more]) => more > 0 && !totals.has(cell)));
+}
+
+/** The columns are those of the first tagged table among the rows. The others are its neighbours, such as totals. */
+export function taggedTable(rows: Row[], uprights: Box[]): Table | undefined {
+  const main = rows.map(tagOfRow).find(Boolean);
+  const own = rows.filter((row) => tagOfRow(row) === main);
+  if (!main || !(main.declaresSpans || own.every(isFull))) return undefined;
+  const columns = columnsOf(own, main);
+  const starts = columns.map(({ start }) => start).filter(Number.isFinite);
+  const isMirrored = Number(starts[0]) > Number(starts.at(-1));
+  if (isMirrored) columns.reverse();
+  const placeOf = (cell: Phrase): number =>
+    isMirrored ? columns.length - tagOf(cell).column - spanOf(cell) : tagOf(cell).column;
+  const placesByTags = (row: Row): number[] | undefined =>
+    tagOfRow(row) === main && isFull(row) ? row.phrases.map(placeOf) : undefined;
+  // The first pass shows how wide the columns are, which a heading over them needs.
+  placeRows(own, columns, placesByTags);
+  for (const { cells } of columns) cells.clear();
+  if (placeRows(rows, columns, placesByTags).length < rows.length) return undefined;
+  const hasHeadings = own[0]?.phrases[0]?.tag?.row === 0;
+  const isSound = (column: Column, at: number): boolean =>
+    (at === 0 || isOneColumn(column, hasHeadings)) && !isCrossedByBorder(column, uprights);
+  const totals = moveTotals(columns);
+  const used = inUse(columns);
+  return used.every(isSound)
+    ? { rows, columns: used, boxes: new Map(), spans: spansIn(columns, totals), isTagged: true }
+    : undefined;
+}

@@ -183,24 +183,35 @@ it('the layout of a PDF loses no word, repeats none, and ignores the order of dr
   );
 });
 
-it('no tags make a PDF lose a word or repeat one', async () => {
+it('no tags or borders make a PDF lose a word or repeat one', async () => {
   const span = fc.constantFrom(1, 1, 1, 1, 2, 3, 0, -1);
-  const slot = fc.record({ words: fc.nat(2), rows: span, columns: span, shift: fc.constantFrom(0, 0, 0, 0, 36, -148) });
+  const slot = fc.record({
+    words: fc.nat(2),
+    rows: span,
+    columns: span,
+    shift: fc.constantFrom(0, 0, 0, 0, 0, 0, 36, -148),
+    isBoxed: fc.constantFrom(true, true, true, false),
+    isTagged: fc.constantFrom(true, true, true, true, false),
+  });
+  const tables = fc.array(fc.array(slot, { maxLength: 4 }), { maxLength: 4 });
   await fc.assert(
-    fc.asyncProperty(fc.array(fc.array(slot, { maxLength: 4 }), { maxLength: 4 }), async (slots) => {
-      let count = 1;
-      const wordsIn = ({ words, shift }, x, y) =>
-        Array.from({ length: words }, (_, line) =>
-          shown(`w${count++}w`, 190 + x * 110 + shift, 700 - y * 30 - line * 12, 10),
-        );
-      const rows = slots.map((row, y) => row.map((each, x) => spanning(each, ...wordsIn(each, x, y))));
-      const text = await textOf(taggedPage(shown('w0w', 40, 740, 10), table(...rows)));
-      expect(
-        text
-          .match(/(?<=w)\d+/g)
-          .map(Number)
-          .sort(),
-      ).toEqual([...Array(count).keys()].sort());
+    fc.asyncProperty(tables, fc.nat(6), fc.boolean(), async (slots, linesBeside, hasTags) => {
+      let count = 0;
+      const words = (length, x, top) =>
+        Array.from({ length }, (_, line) => shown(`w${count++}w`, x, top - line * 12, 10));
+      const loose = words(1 + linesBeside, 2, 712);
+      const rows = slots.map((row, y) =>
+        row.map((each, x) => {
+          const [left, top] = [190 + x * 110, 700 - y * 30];
+          const text = words(each.words, left + each.shift, top);
+          if (each.isBoxed) loose.push(`${left - 4} ${top + 12} 110 -30 re S\n`);
+          if (hasTags && each.isTagged) return spanning(each, ...text);
+          loose.push(...text);
+          return spanning(each);
+        }),
+      );
+      const found = (await textOf(taggedPage(loose, table(...rows)))).match(/(?<=w)\d+/g);
+      expect(found.map(Number).sort()).toEqual([...Array(count).keys()].sort());
     }),
     few,
   );

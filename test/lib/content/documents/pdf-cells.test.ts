@@ -62,7 +62,7 @@ describe('a heading over several columns of a PDF table without borders', () => 
   it('covers the headings under its own rule', async () => {
     const group = [centered(300, 700, 'Overdue'), line(230, 697, 370, 697)];
     expect((await linesOf(group, row(685, 'Region', 'Open', 'Week', 'Month', 'Year'), body))[0]).toBe(
-      '|  | Overdue | Overdue | Overdue',
+      '|  | Overdue | [merged ←] | [merged ←]',
     );
   });
 

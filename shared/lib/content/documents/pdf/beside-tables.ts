@@ -1,30 +1,46 @@
-/** Text that stands beside a tagged table is no part of it, and is read before or after it. */
+/** Text that stands beside a grid is no part of it, and is read before or after it. */
 import { type BlockPair, cutsTable, wholeColumns } from './block-pairs.ts';
 import type { TableClues } from './block-tables.ts';
-import { wordShare } from './drawn-blocks.ts';
-import { extentOf } from './geometry.ts';
+import { sharesBaselines, wordShare } from './drawn-blocks.ts';
+import { extentOf, extentsOverlap } from './geometry.ts';
+import type { GridTable } from './grid.ts';
 import { runsOf } from './grouping.ts';
 import { phrasesIn, type Row } from './rows.ts';
-import type { TaggedTable } from './tagged-rows.ts';
-import { isDrawnBySide, sidesOf } from './two-columns.ts';
+import { BLANK_BAND, isDrawnBySide, sidesOf } from './two-columns.ts';
 
-function pairAt(rows: Row[], table: TaggedTable): BlockPair | undefined {
+/** The lines of a table, with the headings and totals that stand outside it. */
+function linesOf(rows: Row[], table: GridTable): Row[] {
   const isOwn = (row: Row): boolean => row.phrases.some((phrase) => table.phrases.has(phrase));
-  const lines = rows.slice(rows.findIndex(isOwn), rows.findLastIndex(isOwn) + 1);
-  const others = phrasesIn(lines).filter((phrase) => !table.phrases.has(phrase));
-  if (others.length === 0) return undefined;
-  const before = extentOf(others.filter(({ end }) => end <= table.start));
-  const gutter = before.end > before.start ? (before.end + table.start) / 2 : (table.end + extentOf(others).start) / 2;
+  const goesOn = (above?: Row, below?: Row): boolean =>
+    Number(below?.baseline) - Number(above?.baseline) < Number(below?.size) * BLANK_BAND &&
+    [above, below].every((row) => Number(row?.phrases.filter((phrase) => extentsOverlap(phrase, table)).length) > 1);
+  let [first, last] = [rows.findIndex(isOwn), rows.findLastIndex(isOwn)];
+  while (goesOn(rows[first - 1], rows[first])) first--;
+  while (goesOn(rows[last], rows[last + 1])) last++;
+  return first < 0 ? [] : rows.slice(first, last + 1);
+}
+
+/** The labels of a table's rows may stand outside its borders. */
+function mayHaveLabels([left, right]: BlockPair['sides']): boolean {
+  const isWide = right.some(({ phrases }) => phrases.length > 2);
+  return wordShare(right) < 0.5 || (isWide && left.length > 1 && sharesBaselines(left, right));
+}
+
+function pairAt(rows: Row[], table: GridTable): BlockPair | undefined {
+  const lines = linesOf(rows, table);
+  const others = phrasesIn(lines).filter((phrase) => !extentsOverlap(phrase, table));
+  const before = others.filter(({ end }) => end <= table.start);
+  const gutter = (before.length > 0 ? extentOf(before).end + table.start : table.end + extentOf(others).start) / 2;
   const isClear = ({ phrases }: Row): boolean => phrases.every(({ start, end }) => start >= gutter || end <= gutter);
+  if (others.length === 0 || !lines.every(isClear)) return undefined;
   const run = runsOf(rows, (above, row) => isClear(above) && isClear(row)).find((own) => own.includes(lines[0] as Row));
-  const found = wholeColumns(lines, run ?? lines, gutter);
+  const found = wholeColumns(lines, run as Row[], gutter);
   const sides = sidesOf(found, gutter);
-  // Figures that have no label of their own belong to the lines beside them.
-  return isDrawnBySide(found, gutter) && wordShare(sides[1]) >= 0.5 ? { rows: found, sides } : undefined;
+  return isDrawnBySide(found, gutter) && !mayHaveLabels(sides) ? { rows: found, sides } : undefined;
 }
 
 export function besideTable(rows: Row[], clues: TableClues): BlockPair | undefined {
-  for (const table of clues.tagged) {
+  for (const table of clues.grids) {
     const pair = pairAt(rows, table);
     if (pair && !cutsTable(pair, clues)) return pair;
   }

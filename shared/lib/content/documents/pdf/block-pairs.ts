@@ -2,12 +2,12 @@
 
 import type { TableClues } from './block-tables.ts';
 import { type Box, type Extent, extentOf } from './geometry.ts';
+import type { GridTable } from './grid.ts';
 import { runsOf } from './grouping.ts';
 import { firstDrawn, type Phrase, plainText } from './phrases.ts';
 import { startsMidSentence } from './prose-lines.ts';
 import { bordersAcross, phrasesIn, type Row, readsRightToLeft } from './rows.ts';
 import { distinctBorders, JOINT_POINTS, wholeLevels } from './rules.ts';
-import type { TaggedTable } from './tagged-rows.ts';
 import { isDrawnBySide, sidesOf } from './two-columns.ts';
 import { isNextLine } from './wrapped-cells.ts';
 
@@ -52,12 +52,10 @@ function cutsGrid({ rows, sides: [left, right] }: BlockPair, uprights: Box[], le
 }
 
 /** Whether reading the two sides one after the other would tear a table apart. */
-export function cutsTable(pair: BlockPair, { uprights, levels, tagged }: TableClues): boolean {
-  const holdsPartOf = (side: Row[], { phrases }: TaggedTable): boolean =>
+export function cutsTable(pair: BlockPair, { uprights, levels, grids }: TableClues): boolean {
+  const holdsPartOf = (side: Row[], { phrases }: GridTable): boolean =>
     ![0, phrases.size].includes(phrasesIn(side).filter((phrase) => phrases.has(phrase)).length);
-  return (
-    tagged.some((table) => pair.sides.some((side) => holdsPartOf(side, table))) || cutsGrid(pair, uprights, levels)
-  );
+  return grids.some((table) => pair.sides.some((side) => holdsPartOf(side, table))) || cutsGrid(pair, uprights, levels);
 }
 
 /** Marks the right side of a pair that are two cells of one row, as when each holds a table of its own. */

@@ -6,6 +6,8 @@ import { WORD_GAP } from './word-spaces.ts';
 // Distances are in multiples of the font size.
 const MIN_CELL_GAP = 0.2;
 export const TIGHT_GAP = 0.4;
+// Two typed spaces are a little wider than this.
+export const COLUMN_GAP = 1.19;
 const ALIGNED = 0.08;
 const MIN_LABEL_LETTERS = 8;
 const LIST_LABEL = /^(?:[^\p{L}\p{N}]|\(?(?:\d{1,2}|[a-z]|[ivx]+)[.)])$/iu;

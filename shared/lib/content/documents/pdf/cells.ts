@@ -1,4 +1,4 @@
-import { isListItem, isPlacedApart, opensColumn, repeatsGap, TIGHT_GAP } from './cell-gaps.ts';
+import { COLUMN_GAP, isListItem, isPlacedApart, opensColumn, repeatsGap, TIGHT_GAP } from './cell-gaps.ts';
 import type { Box } from './geometry.ts';
 import { partedAtNarrowGaps } from './narrow-gaps.ts';
 import { isAmount, isFigure, isRuledApart, type Letter, type Phrase, plainText } from './phrases.ts';
@@ -6,8 +6,7 @@ import { isProse } from './prose-lines.ts';
 import { bordersAcross, isNearFigures, phrasesIn, type Row, regrouped, rowsAround } from './rows.ts';
 import { WORD_GAP } from './word-spaces.ts';
 
-// Distances are in multiples of the font size. Two typed spaces are a little wider than COLUMN_GAP.
-const COLUMN_GAP = 1.19;
+// Distances are in multiples of the font size.
 const MAX_CURRENCY_GAP = 5;
 const NEARBY = 4.4;
 const ROWS_COMPARED = 12;

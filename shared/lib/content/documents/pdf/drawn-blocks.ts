@@ -31,7 +31,7 @@ function isTable(side: Row[]): boolean {
 }
 
 /** Lines on the same baselines may be the labels of a form and its values, which are often drawn apart. */
-function sharesBaselines(left: Row[], right: Row[]): boolean {
+export function sharesBaselines(left: Row[], right: Row[]): boolean {
   const isLevel = ({ baseline, size }: Row): boolean =>
     left.some((row) => Math.abs(row.baseline - baseline) < size / 5);
   return right.filter(isLevel).length > Math.min(left.length, right.length) * 0.6;

@@ -84,13 +84,10 @@ function spansByCenters(groups: Phrase[], { phrases }: Row): Span[] | undefined 
   return groups.length > 1 && Math.max(...sizes) - Math.min(...sizes) < 2 ? spans : undefined;
 }
 
-/**
- * Gives a group the place of its first heading, and marks the others. One that is alone would pass for a title, and is
- * repeated.
- */
-function spreadOver(group: Phrase, headings: Phrase[], isAlone: boolean): Phrase[] {
+/** Gives a group the place of its first heading, and marks the others. */
+function spreadOver(group: Phrase, headings: Phrase[]): Phrase[] {
   const mark = phraseFrom({ ...(group.letters[0] as Letter), text: MERGED_LEFT, isStruck: false });
-  return headings.map(({ start, end }, at) => ({ ...(at === 0 || isAlone ? group : mark), start, end }));
+  return headings.map(({ start, end }, at) => ({ ...(at === 0 ? group : mark), start, end }));
 }
 
 const goOnIn = (upper: Phrase[], lower: Phrase[]): boolean =>
@@ -146,7 +143,7 @@ export function withGroupHeadings(rows: Row[], uprights: Box[], levels: Box[]): 
       if (!below && linesUpWith(groups, row)) continue;
       if (!below) break;
       const cells = below.spans.flatMap(([first, last], place) =>
-        spreadOver(groups[place] as Phrase, headings.slice(first, last + 1), line.phrases.length === 1),
+        spreadOver(groups[place] as Phrase, headings.slice(first, last + 1)),
       );
       spread[at] = { ...line, phrases: [...corner, ...cells], hasGuessedGroups: below.isGuessed };
     }

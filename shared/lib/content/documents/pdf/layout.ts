@@ -3,6 +3,7 @@ import { withAccents } from './accents.ts';
 import { type TableClues, tablesIn } from './block-tables.ts';
 import type { EarlierTables } from './continued-tables.ts';
 import { around, type Box, grown, type Matrix, multiplied, readingFrame, transformed } from './geometry.ts';
+import { gridTables } from './grid-tables.ts';
 import { withoutLeaders } from './leaders.ts';
 import { withoutOverprints } from './overprints.ts';
 import { byAngle, type PageContent, turnedUpright } from './page-angle.ts';
@@ -15,7 +16,6 @@ import { phraseRows, phrasesIn, type Row } from './rows.ts';
 import { openSides, seamsOf, wholeUprights } from './rules.ts';
 import { isDoubtful } from './table-doubts.ts';
 import { tableLines } from './table-lines.ts';
-import { taggedTables } from './tagged-rows.ts';
 import { withLevelHeadings } from './turned-headings.ts';
 import { withoutTypedRules } from './typed-rules.ts';
 import { watermarksIn } from './watermarks.ts';
@@ -64,7 +64,7 @@ function linesAt(angle: number, { glyphs, rules, fills, tags }: PageContent, fin
   const [drawn, levels] = [wholeUprights(turned.filter(isUpright)), turned.filter((rule) => !isUpright(rule))];
   const uprights = wholeUprights([...drawn, ...openSides(drawn, levels)]);
   const rows = withWholeLines(phraseRows(phrasesOf(glyphs, frame, uprights, levels)).map(withoutOverprints), uprights);
-  const clues = { uprights, levels, seams: seamsOf(inFrame(fills)), tagged: taggedTables(rows, tags) };
+  const clues = { uprights, levels, seams: seamsOf(inFrame(fills)), grids: gridTables(rows, tags, uprights, levels) };
   return blocksOf(rows, clues).flatMap((block) =>
     blockLines(block, clues, findings).map((line) => (block[0]?.isInSecondBox ? `| ${line}` : line)),
   );

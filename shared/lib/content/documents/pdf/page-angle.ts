@@ -1,14 +1,15 @@
 /** A landscape page is often a portrait one whose text is turned. */
 import { type Box, IDENTITY, type Matrix, multiplied, transformed } from './geometry.ts';
 import type { Glyph } from './glyphs.ts';
+import type { GridPlace } from './grid.ts';
 import { groupedBy } from './grouping.ts';
-import type { CellTags } from './table-tags.ts';
 
 export interface PageContent {
   glyphs: Glyph[];
   rules: Box[];
   fills: Box[];
-  tags: CellTags;
+  /** The cell of each text object that is tagged as part of a table. */
+  tags: Map<number, GridPlace>;
 }
 
 const UPSIDE_DOWN: Matrix = [1, 0, 0, -1, 0, 0];

@@ -1,8 +1,8 @@
 import type { Color } from '../../colors.ts';
 import { type Box, type Extent, type Matrix, transformed } from './geometry.ts';
 import type { Glyph } from './glyphs.ts';
+import type { GridCell } from './grid.ts';
 import { readSpacing } from './spacing.ts';
-import type { CellTag } from './table-tags.ts';
 import { WORD_GAP } from './word-spaces.ts';
 
 export const CURRENCY_SIGN = /^\p{Sc}$/u;
@@ -42,8 +42,8 @@ export interface Phrase extends Extent {
   room?: number;
   /** The lower border of a cell that spans several rows. */
   floor?: number;
-  /** Its place in a tagged table. */
-  tag?: CellTag;
+  /** Its place in a grid. */
+  place?: GridCell;
   /** The tags show that this line of a cell does not just go on from the one above. */
   opensParagraph?: boolean;
   baseline: number;

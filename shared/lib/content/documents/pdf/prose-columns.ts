@@ -96,8 +96,8 @@ function blocksAtGutter(rows: Row[], clues: TableClues): BlockPair | undefined {
 }
 
 function tallestPair(rows: Row[], clues: TableClues): BlockPair | undefined {
-  const [guessed, tagged] = [blocksAtGutter(rows, clues) ?? drawnBlocks(rows, clues), besideTable(rows, clues)];
-  return tagged && tagged.rows.length > (guessed?.rows.length ?? 0) ? tagged : guessed;
+  const [guessed, beside] = [blocksAtGutter(rows, clues) ?? drawnBlocks(rows, clues), besideTable(rows, clues)];
+  return beside && beside.rows.length > (guessed?.rows.length ?? 0) ? beside : guessed;
 }
 
 /** Divides a page into the blocks that are read one after the other, so that columns of prose stay apart. */

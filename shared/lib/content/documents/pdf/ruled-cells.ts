@@ -3,7 +3,7 @@
 import { withWholeBoxLines } from './box-lines.ts';
 import type { Box } from './geometry.ts';
 import { groupedBy } from './grouping.ts';
-import { isList, isOneEntry, middleOf, sizeOf, topOf } from './one-row.ts';
+import { type Cell, isList, isOneEntry, middleOf, sizeOf, topOf } from './one-row.ts';
 import { isAmount, isFigure, type Phrase } from './phrases.ts';
 import { startsMidSentence } from './prose-lines.ts';
 import type { Row } from './rows.ts';
@@ -14,10 +14,13 @@ import { isNextLine, wrappedCell } from './wrapped-cells.ts';
 
 const SAME_LINE_POINTS = 1;
 // The two margins of a cell, in multiples of the font size.
-const PADDING = 1.5;
+export const PADDING = 1.5;
 
-const isParagraph = ({ lines }: RuledCell): boolean =>
+export const isParagraph = (lines: Cell): boolean =>
   lines.every((line, at) => at === 0 || isNextLine(lines[at - 1] as Phrase, line));
+
+export const runsOn = (lines: Cell): boolean =>
+  lines.slice(1).filter(startsMidSentence).length > (lines.length - 1) / 3;
 
 /** A column may have no rules between its rows. Each of its lines is then level with a row of the other columns. */
 const labelsRows = ({ lines, rows }: RuledCell, tall: Set<Phrase>): boolean =>
@@ -34,18 +37,18 @@ function isCenteredBelow({ lines, ceiling, floor }: RuledCell, firstFloor: numbe
 
 /** Boxes of running text make one row, however their lines stand, unless one of them lists figures. */
 function isRowOfText(cells: RuledCell[]): boolean {
-  const runsOn = ({ lines }: RuledCell): boolean =>
-    lines.slice(1).filter(startsMidSentence).length > (lines.length - 1) / 3;
   const hasValues = ({ lines }: RuledCell): boolean => lines.some(isAmount) || lines.filter(isFigure).length > 1;
   const hasColumns = ({ rows }: RuledCell): boolean => new Set(rows).size < rows.length - 1;
-  return cells.length > 1 && cells.some(runsOn) && !cells.some(hasValues) && !cells.some(hasColumns);
+  return (
+    cells.length > 1 && cells.some(({ lines }) => runsOn(lines)) && !cells.some(hasValues) && !cells.some(hasColumns)
+  );
 }
 
 /** Of the cells under one rule, those whose text stands below the first line of their row, and that line. */
 function sunkenCells(cells: RuledCell[], hasLooseText: boolean): { sunken: RuledCell[]; row?: Row } {
   const floor = Math.min(...cells.map((cell) => cell.floor));
   const own = cells.filter((cell) => cell.floor === floor);
-  const tall = cells.filter((cell) => cell.floor > floor && isParagraph(cell));
+  const tall = cells.filter((cell) => cell.floor > floor && isParagraph(cell.lines));
   const tallLines = new Set(tall.flatMap(({ lines }) => lines));
   const isOneValue = ({ lines }: RuledCell): boolean => !isList(lines) || lines.filter(isFigure).length === 1;
   const spanning = tall.filter(
@@ -57,7 +60,7 @@ function sunkenCells(cells: RuledCell[], hasLooseText: boolean): { sunken: Ruled
   // Text whose box was not found would stay behind on its line.
   const wraps = below.length > 0 && !hasLooseText;
   if (wraps && isRowOfText(own)) return { sunken: [...own, ...spanning], row };
-  if (!own.every(isParagraph)) return { sunken: [] };
+  if (!own.every(({ lines }) => isParagraph(lines))) return { sunken: [] };
   const isSplit = wraps && own.length > 1 && isOneEntry(own.map(({ lines }) => lines));
   if (isSplit) return { sunken: [...own, ...spanning], row };
   // Where one box holds several entries, only its height shows which of them a cell beside it belongs to.

@@ -3,9 +3,10 @@
  * with one column and has it to itself, and each row has a line to itself.
  */
 import { centerOf, type Extent, extentOf, extentsOverlap, isAligned } from './geometry.ts';
+import { gridOfRow } from './grid.ts';
 import { isFigure, type Phrase, plainText } from './phrases.ts';
 import { phrasesIn, type Row } from './rows.ts';
-import { ALIGNED, type Head, hasDoubtfulHeadings, headOf } from './table-heads.ts';
+import { ALIGNED, type Head, hasDoubtfulHeadings, headOf, headsColumns } from './table-heads.ts';
 import type { Table } from './whole-table.ts';
 
 // Distances are in multiples of the font size.
@@ -87,8 +88,10 @@ function startsWithoutLabel({ rows, columns: [labels], boxes }: Table, head: Hea
 /** Whether a value may have been put under the wrong heading or in the wrong row. `above` is the line before. */
 export function isDoubtful(table: Table, above: Row | undefined): boolean {
   const { rows, columns, boxes } = table;
-  if (table.isTagged || rows.length < 2 || columns.length < 2) return false;
+  if (rows.length < 2 || columns.length < 2) return false;
   const head = headOf(table);
+  // A heading over some columns may stand outside the borders.
+  if (table.isExact) return Boolean(above && gridOfRow(rows[0] as Row)?.isRuled && headsColumns(above, table, head));
   return (
     columns.some(({ cells }) => [...cells.values()].some(({ length }) => length > 1)) ||
     (rows.length > 2 && phrasesIn(rows).some((cell) => !boxes.has(cell) && isTwoCells(cell))) ||

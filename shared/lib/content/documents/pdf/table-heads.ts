@@ -88,7 +88,7 @@ function hasRivalHeading({ boxes }: Table, { columns }: Head): boolean {
 }
 
 /** Whether the line before a table stands over some of its columns, as neither a title nor a sentence does. */
-function headsColumns(line: Row, { rows, columns }: Table, head?: Head): boolean {
+export function headsColumns(line: Row, { rows, columns }: Table, head?: Head): boolean {
   const [top, first] = [rows[0], line.phrases[0]] as [Row, Phrase];
   const isNear = top.baseline - (line.lastBaseline ?? line.baseline) < top.size * GROUP_PITCH;
   if (!isNear || line.size > top.size * TITLE_SIZE || line.phrases.length >= columns.length) return false;

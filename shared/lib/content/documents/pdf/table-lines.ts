@@ -26,7 +26,7 @@ export function tableLines({ rows: table, columns, spans, boxes }: Table): strin
         const [first] = own as [Phrase];
         reach = at + (spans.get(first) ?? 0);
         floors[at] =
-          boxes.has(first) || first.tag || at === 0 || isFigure(first.lines?.[0] ?? first) ? first.floor : undefined;
+          boxes.has(first) || first.place || at === 0 || isFigure(first.lines?.[0] ?? first) ? first.floor : undefined;
         // Two cells that share a column are separated by a semicolon, because a bar would shift the columns after them.
         return inOrder(own)
           .map((cell) => cellText(cell, columns[at] as Column))

@@ -1,45 +1,21 @@
-/** Word, Excel and browsers tag a PDF for screen readers. The tags say which text is in which cell of a table. */
+/** Word, Excel and browsers tag a PDF for screen readers. The tags say which text is in which cell of a grid. */
 import type { Drawing } from './drawing.ts';
 import { IDENTITY } from './geometry.ts';
+import type { Grid, GridPlace } from './grid.ts';
 import type { Pdfium } from './pdfium.ts';
 
-export interface TableTag {
-  /** The number of columns in its fullest rows, and those rows. */
-  width: number;
-  fullRows: Set<number>;
-  /** Older versions of Word do not say how far a cell spans. */
-  declaresSpans: boolean;
-}
-
-export interface CellTag {
-  table: TableTag;
-  row: number;
-  column: number;
-  rowSpan: number;
-  columnSpan: number;
-}
-
-/** A browser tags each run of text as it does a paragraph, and starts another at a line break. */
-interface TaggedText {
-  cell: CellTag;
-  paragraph: number;
-}
-
-/** The place of each text object that is in a table. */
-export type CellTags = Map<number, TaggedText>;
-
 const MAX_COLUMNS = 200;
-// Each page lists all children of the elements that it touches, such as every row of a long table.
+// Each page lists all children of the elements that it touches, such as every row of a long grid.
 const MAX_CHILDREN = 2_000_000;
 const INLINE = ['Span', 'Link', 'StyleSpan'];
 const ROW_GROUPS = ['THead', 'TBody', 'TFoot', 'NonStruct', 'Div', 'Sect'];
 
-/** Gives the function that reads the tags of each page of one document. */
-export function tagReader(pdfium: Pdfium): (page: number, drawing: Drawing) => CellTags {
+/** Gives the function that finds the cell of each text object, for the pages of one document. */
+export function tagReader(pdfium: Pdfium): (page: number, drawing: Drawing) => Map<number, GridPlace> {
   const { fast, api, scratch, floats } = pdfium;
   const contentOf = fast.FPDF_StructElement_GetChildMarkedContentID;
   let childrenSeen = 0;
-  let byContent = new Map<number, TaggedText>();
+  let byContent = new Map<number, GridPlace>();
 
   function typeOf(element: number): string {
     const length = fast.FPDF_StructElement_GetType(element, scratch, 64);
@@ -67,7 +43,7 @@ export function tagReader(pdfium: Pdfium): (page: number, drawing: Drawing) => C
     return undefined;
   }
 
-  /** A browser also lists the borders and shading that it paints for a row or a table. */
+  /** A browser also lists the borders and shading that it paints for a row or a grid. */
   const partsOf = (element: number): number[] =>
     childrenOf(element).filter((child, index) => child || contentOf(element, index) < 0);
 
@@ -78,7 +54,7 @@ export function tagReader(pdfium: Pdfium): (page: number, drawing: Drawing) => C
     });
 
   function visitTable(element: number): void {
-    const table: TableTag = { width: 0, fullRows: new Set(), declaresSpans: false };
+    const grid: Grid = { width: 0, fullRows: new Set(), declaresSpans: false, isRuled: false };
     // For each column, the first row that no cell from above covers.
     const freeFrom: number[] = [];
     for (const [row, cells] of rowsOf(element).map(partsOf).entries()) {
@@ -86,19 +62,19 @@ export function tagReader(pdfium: Pdfium): (page: number, drawing: Drawing) => C
       for (const cell of cells) {
         while (Number(freeFrom[column]) > row) column++;
         const declared = spanOf(cell, 'ColSpan');
-        table.declaresSpans ||= declared !== undefined;
+        grid.declaresSpans ||= declared !== undefined;
         const [rowSpan, columnSpan] = [spanOf(cell, 'RowSpan') ?? 1, Math.min(declared ?? 1, MAX_COLUMNS - column)];
         if (columnSpan < 1) break;
-        if (cell) visit(cell, { cell: { table, row, column, rowSpan, columnSpan }, paragraph: cell });
+        if (cell) visit(cell, { cell: { grid, row, column, rowSpan, columnSpan }, paragraph: cell });
         for (const end = column + columnSpan; column < end; column++) freeFrom[column] = row + rowSpan;
       }
       const width = freeFrom.filter((free) => free > row).length;
-      if (width > table.width) [table.width, table.fullRows] = [width, new Set()];
-      if (width === table.width) table.fullRows.add(row);
+      if (width > grid.width) [grid.width, grid.fullRows] = [width, new Set()];
+      if (width === grid.width) grid.fullRows.add(row);
     }
   }
 
-  function visit(element: number, outer: TaggedText | undefined): void {
+  function visit(element: number, outer: GridPlace | undefined): void {
     const type = typeOf(element);
     if (type === 'Table') {
       visitTable(element);
@@ -112,7 +88,7 @@ export function tagReader(pdfium: Pdfium): (page: number, drawing: Drawing) => C
   }
 
   return (page, { texts }) => {
-    const tags: CellTags = new Map();
+    const tags: Map<number, GridPlace> = new Map();
     const tree = childrenSeen < MAX_CHILDREN && fast.FPDF_StructTree_GetForPage(page);
     if (!tree) return tags;
     byContent = new Map();

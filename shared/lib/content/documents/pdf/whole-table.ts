@@ -13,8 +13,8 @@ export interface Table {
   boxes: Map<Phrase, Extent>;
   /** How many further columns a merged cell takes in. */
   spans: Map<Phrase, number>;
-  /** Its columns come from the file's tags, and are no guess. */
-  isTagged?: boolean;
+  /** Its columns are those of a grid, and no guess. */
+  isExact?: boolean;
 }
 
 /** Sorts the cells of some rows into columns. `sides` are the borders and the edges of shading between cells. */

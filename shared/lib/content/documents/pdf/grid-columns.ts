@@ -1,28 +1,26 @@
 /**
- * The columns of a tagged table. A row with a tag for every column shows where they are. A browser gives an empty cell
+ * The columns of a grid. A row with a cell for every column shows where they are. A browser gives an empty cell
  * no tag, so the cells of a shorter row count only where just one choice of columns fits their places.
  */
 import { type Box, type Extent, extentOf, joined, offsetOf } from './geometry.ts';
+import { type Grid, type GridCell, gridOfRow } from './grid.ts';
 import { groupedBy } from './grouping.ts';
 import { isFigure, type Phrase } from './phrases.ts';
 import { bordersAcross, phrasesIn, type Row } from './rows.ts';
 import { JOINT_POINTS } from './rules.ts';
 import { type Column, cellsIn, inUse } from './table-columns.ts';
-import type { CellTag, TableTag } from './table-tags.ts';
 import type { Table } from './whole-table.ts';
 
-export const tagOfRow = ({ phrases }: Row): TableTag | undefined => phrases[0]?.tag?.table;
+const placeOf = ({ place }: Phrase): GridCell => place as GridCell;
 
-const tagOf = ({ tag }: Phrase): CellTag => tag as CellTag;
+const spanOf = ({ place }: Phrase): number => place?.columnSpan ?? 1;
 
-const spanOf = ({ tag }: Phrase): number => tag?.columnSpan ?? 1;
-
-const isFull = ({ phrases: [first] }: Row): boolean => first?.tag?.table.fullRows.has(first.tag.row) === true;
+const isFull = ({ phrases: [first] }: Row): boolean => first?.place?.grid.fullRows.has(first.place.row) === true;
 
 /** The columns that the full rows show, from left to right. One without text has no width. */
-function columnsOf(rows: Row[], { width }: TableTag): Column[] {
+function columnsOf(rows: Row[], { width }: Grid): Column[] {
   const single = phrasesIn(rows.filter(isFull)).filter((cell) => spanOf(cell) === 1);
-  const cells = groupedBy(single, (cell) => tagOf(cell).column);
+  const cells = groupedBy(single, (cell) => placeOf(cell).column);
   return Array.from({ length: width }, (_, at) => ({ ...extentOf(cells.get(at) ?? []), cells: new Map() }));
 }
 
@@ -67,7 +65,7 @@ function placesOf(cells: Phrase[], columns: Extent[], isFree: (column: number) =
 /** Every row may lack another cell, as under Debit and Credit. What seems one column is then two. */
 function isOneColumn(column: Column, hasHeadings: boolean): boolean {
   const values = cellsIn(column).filter(
-    (cell) => spanOf(cell) === 1 && (!hasHeadings || (cell.tag?.row && isFigure(cell))),
+    (cell) => spanOf(cell) === 1 && (!hasHeadings || (cell.place?.row && isFigure(cell))),
   );
   const end = values.reduce((least, cell) => Math.min(least, cell.end), Number.POSITIVE_INFINITY);
   return values.every(({ start }) => start < end);
@@ -79,10 +77,10 @@ function isCrossedByBorder({ cells, start, end }: Column, uprights: Box[]): bool
 }
 
 /** Puts the cells of as many rows as it can into their columns, which grow with them. Gives the rows that it placed. */
-function placeRows(rows: Row[], columns: Column[], placesByTags: (row: Row) => number[] | undefined): Row[] {
+function placeRows(rows: Row[], columns: Column[], knownPlaces: (row: Row) => number[] | undefined): Row[] {
   const floors: (number | undefined)[] = [];
   return rows.filter((row) => {
-    const places = placesByTags(row) ?? placesOf(row.phrases, columns, (at) => !(row.baseline < Number(floors[at])));
+    const places = knownPlaces(row) ?? placesOf(row.phrases, columns, (at) => !(row.baseline < Number(floors[at])));
     if (!places?.every((first, at) => fits(row.phrases[at] as Phrase, first, columns))) return false;
     for (const [at, first] of places.entries()) {
       const [cell, column] = [row.phrases[at], columns[first]] as [Phrase, Column];
@@ -94,52 +92,47 @@ function placeRows(rows: Row[], columns: Column[], placesByTags: (row: Row) => n
   });
 }
 
-/** A total in a merged cell is set flush right, and belongs under the heading that it stands under. */
-function moveTotals(columns: Column[]): Set<Phrase> {
-  const moved = new Set<Phrase>();
-  for (const [at, { cells }] of columns.entries()) {
-    for (const [row, [cell]] of cells) {
-      const last = cell && spanOf(cell) > 1 && !moved.has(cell) && isFigure(cell) && columns[at + spanOf(cell) - 1];
-      if (!last || Math.abs(last.end - cell.end) > 1) continue;
-      cells.delete(row);
-      last.cells.set(row, [cell]);
-      moved.add(cell);
-    }
-  }
-  return moved;
-}
-
-/** A column in which no cell starts is left out, and a merged cell does not count it. */
-function spansIn(columns: Column[], totals: Set<Phrase>): Map<Phrase, number> {
-  const spans = columns.flatMap((column, at) =>
-    cellsIn(column).map((cell) => [cell, inUse(columns.slice(at + 1, at + spanOf(cell))).length] as const),
+/**
+ * Settles where each merged cell is written, and gives the number of further columns that it takes in. A column counts
+ * only where some cell has it to itself. A total that is set flush right belongs under the heading above it.
+ */
+function settleSpans(columns: Column[]): Map<Phrase, number> {
+  const merged = columns.flatMap((column, at) =>
+    [...column.cells].flatMap(([row, [cell]]) => (cell && spanOf(cell) > 1 ? { column, at, row, cell } : [])),
   );
-  return new Map(spans.filter(([cell, more]) => more > 0 && !totals.has(cell)));
+  const homes = merged.map(({ column, at, row, cell }) => {
+    const covered = columns.slice(at, at + spanOf(cell)).filter(({ start }) => Number.isFinite(start));
+    const isTotal = isFigure(cell) && Math.abs(Number(covered.at(-1)?.end) - cell.end) < 1;
+    const home = covered.at(isTotal ? -1 : 0) ?? column;
+    column.cells.delete(row);
+    home.cells.set(row, [cell]);
+    return { cell, rest: isTotal ? [] : columns.slice(columns.indexOf(home) + 1, at + spanOf(cell)) };
+  });
+  const spans = homes.map(({ cell, rest }) => [cell, inUse(rest).length] as const);
+  return new Map(spans.filter(([, more]) => more > 0));
 }
 
-/** The columns are those of the first tagged table among the rows. The others are its neighbours, such as totals. */
-export function taggedTable(rows: Row[], uprights: Box[]): Table | undefined {
-  const main = rows.map(tagOfRow).find(Boolean);
-  const own = rows.filter((row) => tagOfRow(row) === main);
+/** The columns are those of the first grid among the rows. The others are its neighbours, such as totals. */
+export function exactTable(rows: Row[], uprights: Box[]): Table | undefined {
+  const main = rows.map(gridOfRow).find(Boolean);
+  const own = rows.filter((row) => gridOfRow(row) === main);
   if (!main || !(main.declaresSpans || own.every(isFull))) return undefined;
   const columns = columnsOf(own, main);
   const starts = columns.map(({ start }) => start).filter(Number.isFinite);
   const isMirrored = Number(starts[0]) > Number(starts.at(-1));
   if (isMirrored) columns.reverse();
-  const placeOf = (cell: Phrase): number =>
-    isMirrored ? columns.length - tagOf(cell).column - spanOf(cell) : tagOf(cell).column;
-  const placesByTags = (row: Row): number[] | undefined =>
-    tagOfRow(row) === main && isFull(row) ? row.phrases.map(placeOf) : undefined;
+  const firstColumnOf = (cell: Phrase): number =>
+    isMirrored ? columns.length - placeOf(cell).column - spanOf(cell) : placeOf(cell).column;
+  const knownPlaces = (row: Row): number[] | undefined =>
+    gridOfRow(row) === main && isFull(row) ? row.phrases.map(firstColumnOf) : undefined;
   // The first pass shows how wide the columns are, which a heading over them needs.
-  placeRows(own, columns, placesByTags);
+  placeRows(own, columns, knownPlaces);
   for (const { cells } of columns) cells.clear();
-  if (placeRows(rows, columns, placesByTags).length < rows.length) return undefined;
-  const hasHeadings = own[0]?.phrases[0]?.tag?.row === 0;
+  if (placeRows(rows, columns, knownPlaces).length < rows.length) return undefined;
+  const hasHeadings = own[0]?.phrases[0]?.place?.row === 0;
   const isSound = (column: Column, at: number): boolean =>
     (at === 0 || isOneColumn(column, hasHeadings)) && !isCrossedByBorder(column, uprights);
-  const totals = moveTotals(columns);
+  const spans = settleSpans(columns);
   const used = inUse(columns);
-  return used.every(isSound)
-    ? { rows, columns: used, boxes: new Map(), spans: spansIn(columns, totals), isTagged: true }
-    : undefined;
+  return used.every(isSound) ? { rows, columns: used, boxes: new Map(), spans, isExact: true } : undefined;
 }

@@ -1,0 +1,71 @@
+import { describe, expect, it } from 'vitest';
+import { centered, grid, left, line, linesOf, right, stack } from './pdf-pages.ts';
+
+const cells = (y, xs, ...texts) => texts.map((text, at) => left(xs[at] + 4, y, text));
+
+describe('a PDF table with borders around each cell', () => {
+  it('shows how far a heading reaches whose neighbours span two rows', async () => {
+    const borders = [grid([70, 170, 370], [720, 680]), line(170, 700, 370, 700), line(270, 700, 270, 680)];
+    const xs = [70, 170, 270, 370];
+    const text = [
+      centered(120, 697, 'Faculty'),
+      centered(270, 706, 'Students'),
+      cells(686, xs.slice(1), 'Sample', 'All'),
+      cells(666, xs, 'Arts', '63', '597'),
+    ];
+    expect(await linesOf(borders, grid(xs, [680, 660]), text)).toEqual([
+      'Faculty | Students | [merged ←]',
+      '[merged ↑] | Sample | All',
+      'Arts | 63 | 597',
+    ]);
+  });
+
+  it('keeps a justified paragraph in its narrow cell', async () => {
+    const xs = [70, 170, 270, 370];
+    const paragraph = (top, first) => [
+      [left(74, top, first), right(166, top, 'of')],
+      [left(74, top - 12, 'firms'), right(166, top - 12, 'that')],
+      left(74, top - 24, 'applied'),
+    ];
+    const rows = [
+      cells(706, xs, 'Measure', 'Loans', 'Bonds'),
+      [paragraph(688, 'Count'), cells(688, xs.slice(1), '27', '16')],
+      [paragraph(648, 'Share'), cells(648, xs.slice(1), '33%', '20%')],
+    ];
+    expect(await linesOf(grid(xs, [720, 700, 660, 620]), rows)).toEqual([
+      'Measure | Loans | Bonds',
+      'Count of firms that applied | 27 | 16',
+      'Share of firms that applied | 33% | 20%',
+    ]);
+  });
+
+  it('is read apart from the text beside it', async () => {
+    const xs = [300, 400, 500];
+    const totals = [cells(706, xs, 'Subtotal', '90.00'), cells(686, xs, 'Total', '99.00')];
+    expect(await linesOf(stack(72, 706, ['Pay to', 'GB29 6016']), grid(xs, [720, 700, 680]), totals)).toEqual([
+      'Pay to',
+      'GB29 6016',
+      'Subtotal | 90.00',
+      'Total | 99.00',
+    ]);
+  });
+
+  it('keeps labels that stand outside its borders on their rows', async () => {
+    const xs = [200, 300, 400, 500];
+    const rows = [cells(706, xs, 'Fluent', 'Good', 'Good'), cells(686, xs, 'Basic', 'Basic', 'None')];
+    expect(await linesOf(stack(72, 706, ['English', 'French'], 20), grid(xs, [720, 700, 680]), rows)).toEqual([
+      'English | Fluent | Good | Good',
+      'French | Basic | Basic | None',
+    ]);
+  });
+
+  it('stays under close headings that have no borders', async () => {
+    const xs = [70, 170, 203, 300, 400];
+    const headings = cells(706, xs, 'Room', 'Seats', 'Valid until', 'Price');
+    const rows = [686, 666, 646].map((y) => cells(y, xs, 'Hall', '794', '16/05/2026', '34.13'));
+    expect(await linesOf(headings, grid(xs, [700, 680, 660, 640]), rows)).toEqual([
+      'Room | Seats | Valid until | Price',
+      ...Array(3).fill('Hall | 794 | 16/05/2026 | 34.13'),
+    ]);
+  });
+});

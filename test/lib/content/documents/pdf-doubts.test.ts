@@ -121,6 +121,15 @@ it('says that the words of a logo are not read', async () => {
   expect([notes, pictures]).toEqual([[expect.stringContaining('logos'), expect.stringContaining('"page 1"')], []]);
 });
 
+it('does not take a tall picture at the top of a page for a logo', async () => {
+  const lines = await linesOf(
+    left(72, 500, 'The chart above shows the share of each region. '.repeat(2)),
+    left(72, 488, 'It is based on the accounts for the last year, as audited.'),
+    'q 200 0 0 140 72 620 cm /I Do Q',
+  );
+  expect([lines[0], lines.at(-1)]).toEqual([expect.stringContaining('has a picture'), PICTURE_MARK]);
+});
+
 it.each([
   ['undrawn on', (text) => `${PICTURE} 3 Tr ${text}`],
   ['drawn beneath', (text) => text + PICTURE],

@@ -173,3 +173,39 @@ it.each([
   const file = pdf([content], { font: '/Subtype/Type1/BaseFont/Helvetica/Encoding/WinAnsiEncoding' });
   expect(await textOf(file)).toContain(expected);
 });
+
+describe('a column of short codes without a heading for the figures after it', () => {
+  const headings = [left(72, 700, 'Item'), left(200, 700, 'Price'), right(400, 700, 'Sum')];
+  const row = (y, code, price) => [left(72, y, 'Paper'), left(200, y, code), right(300, y, price), right(400, y, '4')];
+  const linesWith = (code) => linesOf(headings, row(684, code, '52.000'), row(668, code, '875.000'));
+
+  it('joins them if it is a currency', async () => {
+    expect(await linesWith('Rp')).toEqual(['Item | Price | Sum', 'Paper | Rp 52.000 | 4', 'Paper | Rp 875.000 | 4']);
+  });
+
+  it('stays apart if it is a unit', async () => {
+    expect(await linesWith('pcs')).toContain('Paper | pcs | 52.000 | 4');
+  });
+});
+
+it('marks a group whose neighbours have their headings on its own line', async () => {
+  const upper = [left(72, 714, 'Item'), centered(265, 714, 'Funding'), right(450, 714, 'Total')];
+  const row = (y, texts) => texts.map((text, at) => right(220 + at * 60, y, text));
+  const values = [left(72, 684, 'Staff'), row(684, ['24.00', '6.00', '1.00']), right(450, 684, '31.00')];
+  expect(await linesOf(upper, row(700, ['Grant', 'Own', 'Other']), values)).toEqual([
+    'Item | Funding | [merged ←] | [merged ←] | Total',
+    '| Grant | Own | Other',
+    'Staff | 24.00 | 6.00 | 1.00 | 31.00',
+  ]);
+});
+
+it('reads tick boxes whose four sides are drawn one by one', async () => {
+  const box = (x) => [
+    line(x, 698, x + 10, 698),
+    line(x, 708, x + 10, 708),
+    line(x, 698, x, 708),
+    line(x + 10, 698, x + 10, 708),
+  ];
+  const text = [left(88, 700, 'Statutory'), left(203, 700, 'X'), left(216, 700, 'Retirement plan')];
+  expect(await linesOf(box(72), box(200), text)).toEqual(['☐ Statutory | ☑ Retirement plan']);
+});

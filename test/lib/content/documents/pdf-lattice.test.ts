@@ -59,6 +59,51 @@ describe('a PDF table with borders around each cell', () => {
     ]);
   });
 
+  it('gives a row to each item that blank lines part within its boxes', async () => {
+    const xs = [70, 170, 400];
+    const rows = [
+      cells(706, xs, 'Source', 'Definition'),
+      stack(74, 688, ['Major', 'Area'], 36),
+      stack(174, 688, ['Ten tons a year or more of', 'any one substance']),
+      stack(174, 652, ['Less than ten tons a year of', 'any one substance']),
+    ];
+    expect((await linesOf(grid(xs, [720, 700, 630]), rows)).slice(1)).toEqual([
+      expect.stringMatching(/^Major \| Ten tons .* substance$/),
+      expect.stringMatching(/^Area \| Less than .* substance$/),
+    ]);
+  });
+
+  it('marks the groups that stand over its borders', async () => {
+    const xs = [70, 170, 230, 290, 350, 410];
+    const rows = [
+      cells(706, xs, 'Goods', 'Tons', 'Share', 'Tons', 'Share'),
+      cells(686, xs, 'Fish', '6', '2%', '4', '1%'),
+    ];
+    expect(
+      await linesOf(centered(230, 724, '2025'), centered(350, 724, '2026'), grid(xs, [720, 700, 680]), rows),
+    ).toEqual([
+      '| 2025 | [merged ←] | 2026 | [merged ←]',
+      'Goods | Tons | Share | Tons | Share',
+      'Fish | 6 | 2% | 4 | 1%',
+    ]);
+  });
+
+  it('does not take a first row of several items for headings', async () => {
+    const xs = [70, 170, 270, 370];
+    const lists = [
+      ['Ann', 'Bob', 'Cy'],
+      ['Head', 'Clerk', 'Cook'],
+      ['Yes', 'No', 'No'],
+    ];
+    const text = [lists.map((list, at) => stack(xs[at] + 4, 706, list)), cells(662, xs, 'Dan', 'Guest', 'Yes')];
+    expect(await linesOf(grid(xs, [720, 676, 656]), text)).toEqual([
+      'Ann | Head | Yes',
+      'Bob | Clerk | No',
+      'Cy | Cook | No',
+      'Dan | Guest | Yes',
+    ]);
+  });
+
   it('stays under close headings that have no borders', async () => {
     const xs = [70, 170, 203, 300, 400];
     const headings = cells(706, xs, 'Room', 'Seats', 'Valid until', 'Price');

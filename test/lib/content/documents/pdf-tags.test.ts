@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { centered, grid, left, linesOf, right, stack } from './pdf-pages.ts';
+import { centered, grid, left, line, linesOf, right, stack } from './pdf-pages.ts';
 import { cell, spanning, table, tag, taggedPage } from './pdf-tagged.ts';
 import { textOf } from './support.ts';
 
@@ -125,6 +125,35 @@ describe('a table in a tagged PDF', () => {
   });
 });
 
+describe('a tagged row that stacks several items', () => {
+  const paragraphs = (x, ...texts) => cell(...texts.flatMap((text, at) => (text ? left(x, 684 - at * 12, text) : [])));
+  const top = [left(72, 700, 'Name'), left(172, 700, 'Role'), left(272, 700, 'Access')];
+
+  it('keeps words level with their item', async () => {
+    const row = [
+      paragraphs(72, 'Ann', 'Bob', 'Cy'),
+      paragraphs(172, 'Head', 'Clerk', 'Cook'),
+      paragraphs(272, '', 'Granted'),
+    ];
+    expect((await read(table(top, row))).slice(1)).toEqual(['Ann | Head', 'Bob | Clerk | Granted', 'Cy | Cook']);
+  });
+
+  it('keeps an amount level with the last item', async () => {
+    const row = [paragraphs(72, 'Pump', 'Valve', 'Hose'), cell(), paragraphs(272, '', '', '40.25')];
+    expect((await read(table(top, row))).slice(1)).toEqual(['Pump', 'Valve', 'Hose |  | 40.25']);
+  });
+});
+
+describe('a structure tree past the limits', () => {
+  it('is left aside when it is too deep', async () => {
+    const deep = Array.from({ length: 70 }).reduce(
+      (inner) => tag('Div', [inner]),
+      table(headings, rental, [left(72, 668, 'Response'), spanning({ columns: 2 }, centered(262, 668, 'Next day'))]),
+    );
+    expect(await read(deep)).toEqual(await linesOf(drawn(deep)));
+  });
+});
+
 describe('tags that the page contradicts', () => {
   const [label, basic, plus, best] = rental;
   const toner = prices(668, 'Toner', '1.00', '2.00', '3.00');
@@ -136,6 +165,32 @@ describe('tags that the page contradicts', () => {
     ['name another column', table(headings, [label, plus, cell(), best], toner)],
     ['put two columns in one cell', table(headings, [label, cell([basic, plus]), cell(), best], toner)],
     ['span more cells than there are', table(headings, [spanning({ rows: 1e9, columns: 1e9 }, label), basic], toner)],
+    ['lack an empty corner', table(headings.slice(1, 3), [label, plus], [toner[0], toner[2]])],
+    [
+      'cut a minus from its amount',
+      table(
+        [left(72, 700, 'Item'), cell(), right(240, 700, 'Sum')],
+        [label, right(210, 684, '-'), right(240, 684, '900.00')],
+      ),
+    ],
+    [
+      'claim rows beyond a rule',
+      tag('Div', [
+        line(70, 680, 402, 680),
+        table(headings, [label, spanning({ rows: 2 }, toner[1]), plus, best], [toner[0], ...toner.slice(2)]),
+      ]),
+    ],
+    [
+      'claim columns beyond a border',
+      tag('Div', [
+        line(250, 712, 250, 660),
+        table(headings, [label, spanning({ columns: 2 }, centered(275, 684, 'None')), best], toner),
+      ]),
+    ],
+    [
+      'join rows across a rule',
+      tag('Div', [line(70, 680, 402, 680), table(headings.slice(0, 2), [cell(label, toner[0]), toner[1]])]),
+    ],
     ['leave text out', tag('Div', [table(headings, [label, cell(), plus, best], toner), basic])],
   ])('change nothing when they %s', async (_name, tags) => {
     expect(await read(tags)).toEqual(await linesOf(drawn(tags)));

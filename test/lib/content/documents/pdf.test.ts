@@ -181,6 +181,15 @@ describe('the reading order of a PDF', () => {
     expect(await linesOf(shown('dc', 72) + shown('125', 88) + shown('ba', 112), { font })).toEqual(['אב 125 גד']);
   });
 
+  it('writes a merged cell of a right-to-left table before its mark', async () => {
+    const font = `/Subtype/Type1/BaseFont/Helvetica/FirstChar 49/LastChar 100/Widths[${'500 '.repeat(52)}]/Encoding<</Differences[97/uni05D0/uni05D1/uni05D2/uni05D3]>>`;
+    const boxes = ['70 694 200', '270 694 100', '70 674 100', '170 674 100', '270 674 100'];
+    const text =
+      shown('ba', 165) + shown('dc', 350) + shown('1', 150, 680) + shown('2', 250, 680) + shown('cb', 350, 680);
+    const lines = await linesOf(boxes.map((box) => `${box} 20 re S `).join('') + text, { font });
+    expect(lines).toEqual(['גד | אב | [merged ←]', 'בג | 2 | 1']);
+  });
+
   it('spells out ligatures, and marks struck text', async () => {
     expect(await linesOf(`${shown('\xaenal 100 80')} 98 704 m 118 704 l S`)).toEqual(['final ~~100~~ 80']);
   });

@@ -248,3 +248,9 @@ describe('a clause has the number that the text refers to it by', () => {
     expect(await textOf(openDocument('text', list, style))).toBe(`${label} Fees`);
   });
 });
+
+it('joins a drop cap to its word', async () => {
+  const cap = paragraph(run('T'), '<w:framePr w:dropCap="drop" w:lines="3"/>');
+  expect(await textOf(docx(cap + paragraph(run('he rent is due.'))))).toBe('The rent is due.');
+  expect(await textOf(docx(paragraph(run('End')) + cap))).toBe('End\nT');
+});

@@ -119,6 +119,10 @@ function runText(run: Xml, part: WordPart, around: Surroundings): string {
   });
 }
 
+/** A drop cap is stored as a paragraph, and is the first letter of the next. */
+export const isDropCap = (paragraph: Xml): boolean =>
+  (child(paragraph, 'pPr', 'framePr')?.attributes.dropCap ?? 'none') !== 'none';
+
 function paragraphText(paragraph: Xml, part: WordPart, around: Surroundings): string {
   const own = child(paragraph, 'pPr');
   const styles = part.styles.chain(setting(own, 'pStyle') ?? part.styles.defaultParagraph);
@@ -139,6 +143,7 @@ function paragraphText(paragraph: Xml, part: WordPart, around: Surroundings): st
   const label = isDeleted ? '' : part.label(value('numPr', 'numId') ?? '', Number(value('numPr', 'ilvl') ?? 0));
   // A number has the format of its paragraph's mark.
   if (mark) return around.cell === 'shown' ? `${label && !mark.isUnreadable() ? bareLabel(label) : ''}${text}\n` : '';
+  if (isDropCap(paragraph)) return text;
   const outline = Number(value('outlineLvl'));
   const heading = outline >= 0 && outline < 9 ? '#'.repeat(outline + 1) : '';
   return `${[heading, label, text].filter(Boolean).join(' ')}\n`;

@@ -8,7 +8,7 @@ import { readGraphics } from './graphics.ts';
 import { addBoundValue, readStores } from './word-bindings.ts';
 import { insertReader } from './word-inserts.ts';
 import { wordNumbering, wordStyles } from './word-styles.ts';
-import { type WordPart, wordText } from './word-text.ts';
+import { isDropCap, type WordPart, wordText } from './word-text.ts';
 
 const SIDE_PARTS = {
   footnotes: 'Footnote',
@@ -72,12 +72,16 @@ export async function readWord(
   }
 
   const sections: Xml[] = [];
+  let dropCap = '';
   for await (const [element, text] of blocks(main, ['background', 'p', 'tbl', 'altChunk', 'sdtPr', 'sectPr'])) {
     const section = element.name === 'sectPr' ? element : child(element, 'pPr', 'sectPr');
     if (section) sections.push(section);
     noteArrows(element, output);
-    output.add(text);
+    const whole = dropCap && element.name !== 'p' ? `${dropCap}\n${text}`.trimEnd() : dropCap + text;
+    dropCap = isDropCap(element) ? whole : '';
+    if (!dropCap) output.add(whole);
   }
+  output.add(dropCap);
   const settings = await archive.read(targetsOf(related, 'settings')[0]);
   const switchedOff = new Set(switchedOffHeaders(sections, settings).map((id) => related.get(id)?.target));
   // Each section has its own headers, mostly alike.

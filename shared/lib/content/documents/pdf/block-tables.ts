@@ -54,21 +54,23 @@ interface Group {
 }
 
 function groupsOf(rows: Row[], { uprights, levels }: TableClues): Group[] {
-  const parts = runsOf(rows, (above, row) => gridOfRow(above) === gridOfRow(row)).map(
-    (own): Group => ({ rows: own, exact: exactTable(own, uprights) }),
-  );
+  const spread = withGroupHeadings(rows, uprights, levels);
+  const parts = runsOf(rows, (above, row) => gridOfRow(above) === gridOfRow(row)).map((own): Group => {
+    const [exact, lines] = [exactTable(own, uprights), spread.splice(0, own.length)];
+    return { rows: exact ? own : lines, exact };
+  });
   return runsOf(parts, (before, part) => !before.exact && !part.exact).flatMap((run) => {
-    if (run[0]?.exact) return run;
     const lines = run.flatMap((part) => part.rows);
-    return tablesOf(withGroupHeadings(lines, uprights, levels), uprights).map((own) => ({ rows: own }));
+    return run[0]?.exact ? run : tablesOf(lines, uprights).map((own) => ({ rows: own }));
   });
 }
 
 /** The headings of a grid, or its totals, may stand outside it. */
 function joinedGroup(above: Group, below: Group, uprights: Box[]): Group | undefined {
-  if (!(above.exact || below.exact) || !above.rows.some(isHeadingRow) || below.rows.some(isHeadingRow))
-    return undefined;
+  if (!above.exact && !below.exact) return undefined;
   const rows = [...above.rows, ...below.rows];
+  if (above.rows.at(-1)?.holdsGroups) return { rows };
+  if (!above.rows.some(isHeadingRow) || below.rows.some(isHeadingRow)) return undefined;
   const first = below.rows.find(({ phrases }) => phrases.length > 1);
   if (!tablesOf(rows, uprights).some((own) => first && own.includes(first) && own[0] !== first)) return undefined;
   const exact = above.exact && exactTable(rows, uprights);

@@ -1,4 +1,5 @@
 import { COLUMN_GAP, isListItem, isPlacedApart, opensColumn, repeatsGap, TIGHT_GAP } from './cell-gaps.ts';
+import { isCurrencyCode } from './currency-columns.ts';
 import type { Box } from './geometry.ts';
 import { partedAtNarrowGaps } from './narrow-gaps.ts';
 import { isAmount, isFigure, isRuledApart, type Letter, type Phrase, plainText } from './phrases.ts';
@@ -35,6 +36,8 @@ function isCodeOfAmount(code: Phrase, amount: Phrase, row: Row, uprights: Box[])
   if (!isAmount(amount) || !/^-?\p{L}{1,3}[.$]?$/u.test(plainText(code))) return false;
   const [first] = amount.letters;
   if (first?.followsWrittenSpace && !first.isFixedPitch && first.object === code.letters[0]?.object) return true;
+  // A short label, such as Tax, may share a box with its amount too.
+  if (code.letters.length > 1 && !isCurrencyCode(plainText(code).replace('-', ''))) return false;
   const borders = bordersAcross(row, uprights);
   return (
     borders.length > 3 && [code.start, amount.end].every((edge) => borders.some((x) => Math.abs(x - edge) < code.size))

@@ -1,4 +1,5 @@
 import type { Color } from '../../colors.ts';
+import { withWholeFrames } from './four-sides.ts';
 import { around, type Box, IDENTITY, type Matrix, multiplied, type Point, transformed } from './geometry.ts';
 import type { Pdfium } from './pdfium.ts';
 import { boxOf, MAX_SHAPE_POINTS, type SmallShape, sideOf } from './small-shapes.ts';
@@ -177,5 +178,5 @@ export function readDrawing(pdfium: Pdfium, page: number): Drawing {
 
   const count = fast.FPDFPage_CountObjects(page);
   for (let index = 0; index < count; index++) visit(fast.FPDFPage_GetObject(page, index), IDENTITY, false);
-  return drawing;
+  return { ...drawing, shapes: withWholeFrames(drawing.shapes) };
 }

@@ -3,17 +3,16 @@
  * no tag, so the cells of a shorter row count only where just one choice of columns fits their places.
  */
 import { type Box, type Extent, extentOf, joined, offsetOf } from './geometry.ts';
-import { type Grid, type GridCell, gridOfRow } from './grid.ts';
+import { type Grid, type GridCell, gridOfRow, spanOf } from './grid.ts';
+import { agreesWithPage } from './grid-checks.ts';
+import { settleSpans } from './grid-spans.ts';
 import { groupedBy } from './grouping.ts';
-import { isFigure, type Phrase } from './phrases.ts';
-import { bordersAcross, phrasesIn, type Row } from './rows.ts';
-import { JOINT_POINTS } from './rules.ts';
-import { type Column, cellsIn, inUse } from './table-columns.ts';
+import type { Phrase } from './phrases.ts';
+import { phrasesIn, type Row } from './rows.ts';
+import { type Column, inUse } from './table-columns.ts';
 import type { Table } from './whole-table.ts';
 
 const placeOf = ({ place }: Phrase): GridCell => place as GridCell;
-
-const spanOf = ({ place }: Phrase): number => place?.columnSpan ?? 1;
 
 const isFull = ({ phrases: [first] }: Row): boolean => first?.place?.grid.fullRows.has(first.place.row) === true;
 
@@ -62,20 +61,6 @@ function placesOf(cells: Phrase[], columns: Extent[], isFree: (column: number) =
   return [...cells.entries()].reverse().every(isOnlyPlace) ? leftmost : undefined;
 }
 
-/** Every row may lack another cell, as under Debit and Credit. What seems one column is then two. */
-function isOneColumn(column: Column, hasHeadings: boolean): boolean {
-  const values = cellsIn(column).filter(
-    (cell) => spanOf(cell) === 1 && (!hasHeadings || (cell.place?.row && isFigure(cell))),
-  );
-  const end = values.reduce((least, cell) => Math.min(least, cell.end), Number.POSITIVE_INFINITY);
-  return values.every(({ start }) => start < end);
-}
-
-function isCrossedByBorder({ cells, start, end }: Column, uprights: Box[]): boolean {
-  const isInside = (x: number): boolean => x > start + JOINT_POINTS && x < end - JOINT_POINTS;
-  return [...cells.keys()].some((row) => bordersAcross(row, uprights).some(isInside));
-}
-
 /** Puts the cells of as many rows as it can into their columns, which grow with them. Gives the rows that it placed. */
 function placeRows(rows: Row[], columns: Column[], knownPlaces: (row: Row) => number[] | undefined): Row[] {
   const floors: (number | undefined)[] = [];
@@ -90,26 +75,6 @@ function placeRows(rows: Row[], columns: Column[], knownPlaces: (row: Row) => nu
     }
     return true;
   });
-}
-
-/**
- * Settles where each merged cell is written, and gives the number of further columns that it takes in. A column counts
- * only where some cell has it to itself. A total that is set flush right belongs under the heading above it.
- */
-function settleSpans(columns: Column[]): Map<Phrase, number> {
-  const merged = columns.flatMap((column, at) =>
-    [...column.cells].flatMap(([row, [cell]]) => (cell && spanOf(cell) > 1 ? { column, at, row, cell } : [])),
-  );
-  const homes = merged.map(({ column, at, row, cell }) => {
-    const covered = columns.slice(at, at + spanOf(cell)).filter(({ start }) => Number.isFinite(start));
-    const isTotal = isFigure(cell) && Math.abs(Number(covered.at(-1)?.end) - cell.end) < 1;
-    const home = covered.at(isTotal ? -1 : 0) ?? column;
-    column.cells.delete(row);
-    home.cells.set(row, [cell]);
-    return { cell, rest: isTotal ? [] : columns.slice(columns.indexOf(home) + 1, at + spanOf(cell)) };
-  });
-  const spans = homes.map(({ cell, rest }) => [cell, inUse(rest).length] as const);
-  return new Map(spans.filter(([, more]) => more > 0));
 }
 
 /** The columns are those of the first grid among the rows. The others are its neighbours, such as totals. */
@@ -129,10 +94,7 @@ export function exactTable(rows: Row[], uprights: Box[]): Table | undefined {
   placeRows(own, columns, knownPlaces);
   for (const { cells } of columns) cells.clear();
   if (placeRows(rows, columns, knownPlaces).length < rows.length) return undefined;
-  const hasHeadings = own[0]?.phrases[0]?.place?.row === 0;
-  const isSound = (column: Column, at: number): boolean =>
-    (at === 0 || isOneColumn(column, hasHeadings)) && !isCrossedByBorder(column, uprights);
+  if (!agreesWithPage(own, columns, main, uprights)) return undefined;
   const spans = settleSpans(columns);
-  const used = inUse(columns);
-  return used.every(isSound) ? { rows, columns: used, boxes: new Map(), spans, isExact: true } : undefined;
+  return { rows, columns: inUse(columns), boxes: new Map(), spans, isExact: true };
 }

@@ -16,7 +16,7 @@ function pieceOf([first, ...others]: Letter[]): Phrase {
   return piece;
 }
 
-function tableOf(phrases: Phrase[], page: Row[], placeOf: PlaceOf): GridTable | undefined {
+function tableOf(phrases: Phrase[], page: Row[], levels: Box[], placeOf: PlaceOf): GridTable | undefined {
   const [own, extent] = [new Set(phrases), extentOf(phrases)];
   const isOwn = (row: Row): boolean => row.phrases.some((phrase) => own.has(phrase));
   const lines = page.slice(page.findIndex(isOwn), page.findLastIndex(isOwn) + 1);
@@ -27,23 +27,26 @@ function tableOf(phrases: Phrase[], page: Row[], placeOf: PlaceOf): GridTable | 
   const cells = [...byCell].map(([cell, text]) => cell && filledCell(cell, text, placeOf));
   const grid = cells[0]?.place.grid;
   const rows =
-    cells.every((cell) => cell !== undefined) && cells.every(({ place }) => place.grid === grid) && gridRows(cells);
+    cells.every((cell) => cell !== undefined) &&
+    cells.every(({ place }) => place.grid === grid) &&
+    gridRows(cells, levels);
   return rows ? { ...extent, phrases: own, rows } : undefined;
 }
 
-function tablesBy(page: Row[], placeOf: PlaceOf): GridTable[] {
+function tablesBy(page: Row[], levels: Box[], placeOf: PlaceOf): GridTable[] {
   const byGrid = groupedBy(phrasesIn(page), ({ letters }) => placeOf(letters[0] as Letter)?.cell.grid);
-  return [...byGrid].flatMap(([grid, phrases]) => (grid && tableOf(phrases, page, placeOf)) ?? []);
+  return [...byGrid].flatMap(([grid, phrases]) => (grid && tableOf(phrases, page, levels, placeOf)) ?? []);
 }
 
 /** Tags that give the columns come first, then borders, and last the tags that give only rows and cells. */
 export function gridTables(page: Row[], tags: Map<number, GridPlace>, uprights: Box[], levels: Box[]): GridTable[] {
+  const rules = wholeLevels(levels);
   const isExact = ({ rows }: GridTable): boolean => exactTable(rows, uprights) !== undefined;
-  const tagged = tags.size > 0 ? tablesBy(page, ({ object }) => tags.get(object)) : [];
+  const tagged = tags.size > 0 ? tablesBy(page, rules, ({ object }) => tags.get(object)) : [];
   const settled = new Set(tagged.filter(isExact).flatMap(({ phrases }) => [...phrases]));
   const lines = phrasesIn(page).filter((line) => !settled.has(line));
-  const boxes = boxedLetters(lines, uprights, wholeLevels(levels));
-  const ruled = boxes.size > 0 ? tablesBy(page, ({ order }) => boxes.get(order)).filter(isExact) : [];
+  const boxes = boxedLetters(lines, uprights, rules);
+  const ruled = boxes.size > 0 ? tablesBy(page, rules, ({ order }) => boxes.get(order)).filter(isExact) : [];
   const boxed = new Set(ruled.flatMap(({ phrases }) => [...phrases]));
   return [...ruled, ...tagged.filter(({ phrases }) => ![...phrases].some((line) => boxed.has(line)))];
 }

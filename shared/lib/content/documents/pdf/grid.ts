@@ -37,3 +37,5 @@ export interface GridTable extends Extent {
 }
 
 export const gridOfRow = ({ phrases }: Row): Grid | undefined => phrases[0]?.place?.grid;
+
+export const spanOf = ({ place }: Phrase): number => place?.columnSpan ?? 1;

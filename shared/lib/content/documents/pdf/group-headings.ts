@@ -3,7 +3,7 @@
  * which.
  */
 import { MERGED_LEFT } from '../merged-cells.ts';
-import { type Box, centerOf, extentsOverlap, isAligned } from './geometry.ts';
+import { type Box, centerOf, extentOf, extentsOverlap, isAligned } from './geometry.ts';
 import { isAmount, type Letter, type Phrase, phraseFrom, plainText } from './phrases.ts';
 import { bordersAcross, type Row } from './rows.ts';
 import { wholeLevels } from './rules.ts';
@@ -66,22 +66,30 @@ function spansByRepeats(groups: Phrase[], { phrases }: Row): Span[] | undefined 
   return period > 1 && spans.every(isOver) ? spans : undefined;
 }
 
-/** Groups follow each other up to the last column, each centered over its headings. */
-function spansByCenters(groups: Phrase[], { phrases }: Row): Span[] | undefined {
+/** Where the other columns have their headings beside one group, all those beneath it are its own. */
+function spanOfAll([group, other]: Phrase[], { phrases }: Row): Span[] | undefined {
+  const { start, end } = extentOf(phrases);
+  const areNames = phrases.every((heading) => /[\p{L}\p{N}]/u.test(plainText(heading)));
+  const offset = group && !other && areNames ? Math.abs(centerOf(group) - (start + end) / 2) : Number.NaN;
+  return offset < (end - start) / phrases.length / 2 ? [[0, phrases.length - 1]] : undefined;
+}
+
+/** Groups follow each other, each centered over its headings. `spare` columns come after them, such as a total. */
+function spansByCenters(groups: Phrase[], { phrases }: Row, spare: number): Span[] | undefined {
   const spans: Span[] = [];
-  let last = phrases.length - 1;
+  let last = phrases.length - 1 - spare;
   for (const group of groups.toReversed()) {
     const { start, end } = phrases[last] ?? { start: 0, end: 0 };
     const offsets = phrases.slice(0, last).map((first) => Math.abs((first.start + end) / 2 - centerOf(group)));
     const first = offsets.indexOf(Math.min(...offsets));
     const pitch = (start - Number(phrases[first]?.start)) / (last - first);
-    if (!(Number(offsets[first]) < pitch * MAX_OFF_CENTER)) return undefined;
+    if (first < spare || !(Number(offsets[first]) < pitch * MAX_OFF_CENTER)) return undefined;
     spans.unshift([first, last]);
     last = first - 1;
   }
   // Groups of unlike sizes could be made to fit almost any places.
   const sizes = spans.map(([first, end]) => end - first);
-  return groups.length > 1 && Math.max(...sizes) - Math.min(...sizes) < 2 ? spans : undefined;
+  return groups.length > 1 && Math.max(...sizes) - Math.min(...sizes) < 2 - spare ? spans : undefined;
 }
 
 /** Gives a group the place of its first heading, and marks the others. */
@@ -105,47 +113,63 @@ interface Grouping {
 }
 
 /** `next` is the line beneath the groups, which is `row` itself unless its headings have several lines. */
-function groupingOf(groups: Phrase[], row: Row, next: Row, levels: Box[]): Grouping | undefined {
+function groupingOf(groups: Phrase[], row: Row, next: Row, levels: Box[], hasCorners: boolean): Grouping | undefined {
   const isUpperLine = linesUpWith(groups, row);
   const mayRepeat = !isUpperLine || next.phrases.length === 1 || next === row;
   const shown =
     spansByRules(groups, row, next, levels) ??
     spansByRules(groups, row, next, wholeLevels(levels, 1)) ??
-    (mayRepeat ? spansByRepeats(groups, row) : undefined);
-  const spans = shown ?? (isUpperLine || !isHeadingRow(row) ? undefined : spansByCenters(groups, row));
+    (mayRepeat ? spansByRepeats(groups, row) : undefined) ??
+    (hasCorners ? spanOfAll(groups, row) : undefined);
+  const spans =
+    shown ??
+    (isUpperLine || !isHeadingRow(row)
+      ? undefined
+      : (spansByCenters(groups, row, 0) ?? spansByCenters(groups, row, 1)));
   return spans && { groups, spans, isGuessed: !shown };
 }
 
 /** The last line of a table's headings is the fullest. */
-function mayHoldHeadings(row: Row, below: Row | undefined, uprights: Box[]): boolean {
+function mayHoldHeadings(row: Row, below: Row | undefined): boolean {
   const { phrases } = row;
-  if (phrases.length < MIN_HEADINGS || phrases.some(isAmount) || bordersAcross(row, uprights).length > 2) return false;
+  if (phrases.length < MIN_HEADINGS || phrases.some(isAmount)) return false;
   return !(below && below.phrases.length > phrases.length && isHeadingRow(below) && linesUpWith(phrases, below));
 }
 
 export function withGroupHeadings(rows: Row[], uprights: Box[], levels: Box[]): Row[] {
   const spread = [...rows];
+  const isRuled = (row: Row): boolean => bordersAcross(row, uprights).length > 2;
   for (const [index, row] of rows.entries()) {
-    if (!mayHoldHeadings(row, rows[index + 1], uprights)) continue;
+    if (!mayHoldHeadings(row, rows[index + 1])) continue;
     const { phrases: headings } = row;
     let below: Grouping | undefined;
     for (let at = index - 1; at >= Math.max(0, index - MAX_LINES); at--) {
       const [line, next] = [rows[at], rows[at + 1]] as [Row, Row];
-      if (line.phrases.length > headings.length || line.phrases.some(isAmount) || spread[at] !== line) break;
+      if (line.phrases.some(isAmount) || spread[at] !== line) break;
+      // A line with borders has boxes to show its groups, and a single line over boxes is their title.
+      if (isRuled(row) && (isRuled(line) || line.phrases.length === 1)) break;
       if (next.baseline - (line.lastBaseline ?? line.baseline) > row.size * MAX_PITCH) break;
-      // The heading of the first column may stand on the line of the groups.
-      const corner = line.phrases.filter(({ end }, place) => place === 0 && end < Number(headings[0]?.start));
-      const groups = line.phrases.slice(corner.length);
+      // The headings of the first and the last columns may stand on the line of the groups.
+      const before = line.phrases.filter(({ end }) => end < Number(headings[0]?.start) - row.size);
+      const after = line.phrases.filter(({ start }) => start > Number(headings.at(-1)?.end));
+      const groups = line.phrases.filter((phrase) => !before.includes(phrase) && !after.includes(phrase));
+      if (groups.length > headings.length) break;
       if (groups.length === 0 && !below) continue;
       if (!groups.every(mayBeGroup) || (below && !goOnIn(groups, below.groups))) break;
       if (below) below = { ...below, groups };
-      else if (line.phrases.length < headings.length) below = groupingOf(groups, row, next, levels);
+      else if (groups.length < headings.length)
+        below = groupingOf(groups, row, next, levels, before.length > 0 && next === row);
       if (!below && linesUpWith(groups, row)) continue;
       if (!below) break;
       const cells = below.spans.flatMap(([first, last], place) =>
         spreadOver(groups[place] as Phrase, headings.slice(first, last + 1)),
       );
-      spread[at] = { ...line, phrases: [...corner, ...cells], hasGuessedGroups: below.isGuessed };
+      spread[at] = {
+        ...line,
+        phrases: [...before, ...cells, ...after],
+        holdsGroups: true,
+        hasGuessedGroups: below.isGuessed,
+      };
     }
   }
   return spread;

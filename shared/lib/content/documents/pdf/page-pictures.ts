@@ -10,6 +10,7 @@ const MIN_SCAN_AREA = 0.1;
 const MIN_LOGO_AREA = 0.002;
 const LETTERHEAD = 0.2;
 const FOOTER = 0.12;
+const MAX_LOGO_HEIGHT = 0.15;
 // A smaller page is a figure or a label, and has no letterhead.
 const MIN_PAPER_POINTS = 350;
 const MAX_LABEL_LENGTH = 40;
@@ -48,7 +49,9 @@ export function hasPictureInBody({ drawing, box }: PdfPage, glyphs: Glyph[]): bo
     (patch) =>
       patch.isPicture &&
       areaOf(patch) > areaOf(box) * MIN_AREA &&
-      (height < MIN_PAPER_POINTS || holdsCenterOf(body, patch)) &&
+      (height < MIN_PAPER_POINTS ||
+        holdsCenterOf(body, patch) ||
+        patch.top - patch.bottom > height * MAX_LOGO_HEIGHT) &&
       glyphs.filter((glyph) => holdsCenterOf(patch, glyph)).length < MAX_LABEL_LENGTH,
   );
 }

@@ -10,6 +10,7 @@ const MAX_INDENT = 3;
 const MAX_UNEVEN_GAP = 1.2;
 const MAX_EVEN_GAP = 12;
 const ROWS_COMPARED = 10;
+const MAX_LOOSE_WORDS = 4;
 
 /** A line of running text is long, has several words, and is mostly letters. */
 export function isProse({ letters, start, end, size }: Phrase): boolean {
@@ -51,7 +52,9 @@ function filling(row: Row, { start, end, size, baseline }: Phrase): Phrase[] {
   // One gap cannot be compared with another, so two words must match the line exactly, and be near it or in a sentence.
   const offset = Math.abs((words[0]?.start ?? 0) - start) + Math.abs((words[1]?.end ?? 0) - end);
   const isRelated = Math.abs(row.baseline - baseline) < size * 3 || readsAsSentence(words);
-  return offset < size * 0.15 && isRelated ? words : [];
+  const gap = Number(words[1]?.start) - Number(words[0]?.end);
+  const isInTable = gap > size * MAX_INDENT && phrases.filter((phrase) => !isProse(phrase)).length > MAX_LOOSE_WORDS;
+  return offset < size * 0.15 && isRelated && !isInTable ? words : [];
 }
 
 /**

@@ -11,7 +11,8 @@ export interface Row {
   lastBaseline?: number;
   /** It opens a table with headings that hold digits, such as years. */
   namesPeriods?: boolean;
-  /** It holds headings over other headings, and only their places suggest which. */
+  /** It holds headings over other headings. They are guessed where only their places suggest which. */
+  holdsGroups?: boolean;
   hasGuessedGroups?: boolean;
   /** It stands in the right one of two boxes that are read one after the other. */
   isInSecondBox?: boolean;

@@ -1,4 +1,5 @@
 import { MERGED_ABOVE, MERGED_LEFT, rowWriter } from '../merged-cells.ts';
+import { runsOf } from './grouping.ts';
 import { phraseText } from './phrase-text.ts';
 import { isFigure, type Phrase } from './phrases.ts';
 import { startsMidSentence } from './prose-lines.ts';
@@ -37,11 +38,14 @@ export function tableLines({ rows: table, columns, spans, boxes }: Table): strin
     });
   }
 
+  /** A merged cell is read before its marks, also from the right. */
+  const cellsInOrder = (texts: string[]): string[] =>
+    isRightToLeft ? inOrder(runsOf(texts, (_, text) => text === MERGED_LEFT)).flat() : texts;
   const rowText = rowWriter();
   return table.map((row) => {
     const { phrases } = row;
     // A long line on its own is running text, such as that beside a note in the margin.
     const isRunningText = phrases.length === 1 && phrases.every(({ start, end }) => end - start > width * 0.7);
-    return rowText(isRunningText ? phrases.map(phraseText) : inOrder(cellTexts(row)));
+    return rowText(isRunningText ? phrases.map(phraseText) : cellsInOrder(cellTexts(row)));
   });
 }

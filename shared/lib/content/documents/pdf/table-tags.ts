@@ -1,12 +1,14 @@
-/** Word, Excel and browsers tag a PDF for screen readers. The tags say which text is in which cell of a grid. */
+/** Word, Excel and browsers tag a PDF for screen readers. The tags say which text is in which cell of a table. */
 import type { Drawing } from './drawing.ts';
 import { IDENTITY } from './geometry.ts';
 import type { Grid, GridPlace } from './grid.ts';
 import type { Pdfium } from './pdfium.ts';
 
 const MAX_COLUMNS = 200;
-// Each page lists all children of the elements that it touches, such as every row of a long grid.
+// Each page lists all children of the elements that it touches, such as every row of a long table.
 const MAX_CHILDREN = 2_000_000;
+const MAX_DEPTH = 64;
+const MAX_ATTRIBUTE_SETS = 8;
 const INLINE = ['Span', 'Link', 'StyleSpan'];
 const ROW_GROUPS = ['THead', 'TBody', 'TFoot', 'NonStruct', 'Div', 'Sect'];
 
@@ -15,7 +17,10 @@ export function tagReader(pdfium: Pdfium): (page: number, drawing: Drawing) => M
   const { fast, api, scratch, floats } = pdfium;
   const contentOf = fast.FPDF_StructElement_GetChildMarkedContentID;
   let childrenSeen = 0;
-  let byContent = new Map<number, GridPlace>();
+  let isTooDeep = false;
+  const isWithinLimits = (): boolean => childrenSeen < MAX_CHILDREN && !isTooDeep;
+  const byContent = new Map<number, GridPlace>();
+  const depths = new Map<number, number>();
 
   function typeOf(element: number): string {
     const length = fast.FPDF_StructElement_GetType(element, scratch, 64);
@@ -24,15 +29,23 @@ export function tagReader(pdfium: Pdfium): (page: number, drawing: Drawing) => M
       : String.fromCharCode(...new Uint16Array(pdfium.heap().buffer, scratch, length >> 1)).slice(0, -1);
   }
 
-  /** A child is 0 when it is text, or has no text on this page. */
+  /** A child is 0 when it is text, has no text on this page, or was listed before. */
   function childrenOf(element: number): number[] {
-    const length = element && childrenSeen < MAX_CHILDREN ? fast.FPDF_StructElement_CountChildren(element) : 0;
+    const length = element && isWithinLimits() ? fast.FPDF_StructElement_CountChildren(element) : 0;
+    const depth = (depths.get(element) ?? 0) + 1;
     childrenSeen += length;
-    return Array.from({ length }, (_, index) => fast.FPDF_StructElement_GetChildAtIndex(element, index));
+    return Array.from({ length }, (_, index) => {
+      const child = fast.FPDF_StructElement_GetChildAtIndex(element, index);
+      isTooDeep ||= depth > MAX_DEPTH;
+      if (!child || isTooDeep || depths.has(child)) return 0;
+      depths.set(child, depth);
+      return child;
+    });
   }
 
   function spanOf(cell: number, name: 'RowSpan' | 'ColSpan'): number | undefined {
-    for (let index = cell ? fast.FPDF_StructElement_GetAttributeCount(cell) - 1 : -1; index >= 0; index--) {
+    const count = cell && Math.min(fast.FPDF_StructElement_GetAttributeCount(cell), MAX_ATTRIBUTE_SETS);
+    for (let index = 0; index < count; index++) {
       const value = api.FPDF_StructElement_Attr_GetValue(
         fast.FPDF_StructElement_GetAttributeAtIndex(cell, index),
         name,
@@ -43,7 +56,7 @@ export function tagReader(pdfium: Pdfium): (page: number, drawing: Drawing) => M
     return undefined;
   }
 
-  /** A browser also lists the borders and shading that it paints for a row or a grid. */
+  /** A browser also lists the borders and shading that it paints for a row or a table. */
   const partsOf = (element: number): number[] =>
     childrenOf(element).filter((child, index) => child || contentOf(element, index) < 0);
 
@@ -89,18 +102,20 @@ export function tagReader(pdfium: Pdfium): (page: number, drawing: Drawing) => M
 
   return (page, { texts }) => {
     const tags: Map<number, GridPlace> = new Map();
-    const tree = childrenSeen < MAX_CHILDREN && fast.FPDF_StructTree_GetForPage(page);
+    const tree = isWithinLimits() && fast.FPDF_StructTree_GetForPage(page);
     if (!tree) return tags;
-    byContent = new Map();
+    byContent.clear();
+    depths.clear();
     const count = fast.FPDF_StructTree_CountChildren(tree);
     childrenSeen += count;
     for (let index = 0; index < count; index++) {
       const root = fast.FPDF_StructTree_GetChildAtIndex(tree, index);
       if (root) visit(root, undefined);
     }
-    fast.FPDF_StructTree_Close(tree);
+    // PDFium frees a tree by recursion, which a deep one would overflow. It goes with the instance instead.
+    if (isWithinLimits()) fast.FPDF_StructTree_Close(tree);
     byContent.delete(-1);
-    for (const [object, { matrix }] of byContent.size > 0 && childrenSeen < MAX_CHILDREN ? texts : []) {
+    for (const [object, { matrix }] of byContent.size > 0 && isWithinLimits() ? texts : []) {
       // A form numbers its content anew.
       const text = matrix === IDENTITY && byContent.get(fast.FPDFPageObj_GetMarkedContentID(object));
       if (text) tags.set(object, text);

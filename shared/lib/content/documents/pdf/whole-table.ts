@@ -1,6 +1,7 @@
 import { boxedSpans, boxesOf, gridOf } from './boxed-spans.ts';
 import { centeredSpans } from './centered-spans.ts';
 import { type EarlierTables, withEmptyColumns } from './continued-tables.ts';
+import { joinCurrencyColumns } from './currency-columns.ts';
 import type { Box, Extent } from './geometry.ts';
 import type { Phrase } from './phrases.ts';
 import { type Row, readsRightToLeft } from './rows.ts';
@@ -20,6 +21,7 @@ export interface Table {
 /** Sorts the cells of some rows into columns. `sides` are the borders and the edges of shading between cells. */
 export function wholeTable(rows: Row[], sides: Box[], earlier: EarlierTables): Table {
   const own = tableColumns(rows, sides);
+  joinCurrencyColumns(own);
   const isLeftToRight = !readsRightToLeft(rows);
   const headings = isLeftToRight && rows.find(isHeadingRow);
   const centered = headings ? centeredSpans(own, headings) : [];

@@ -156,3 +156,10 @@ it('warns of a picture on a page with little text', async () => {
     PICTURE_MARK,
   ]);
 });
+
+it('does not doubt a statement that opens with a balance and no date', async () => {
+  const top = [left(72, 700, 'Date'), left(130, 700, 'Value'), left(190, 700, 'Details'), right(400, 700, 'Amount')];
+  const entry = (y) => [left(72, y, '01.04.'), left(130, y, '02.04.'), left(190, y, 'Rent'), right(400, y, '85,72')];
+  const lines = await linesOf(top, left(190, 684, 'Old balance'), right(400, 684, '118,40'), entry(668), entry(652));
+  expect(lines.slice(0, 2)).toEqual(['Date | Value | Details | Amount', '|  | Old balance | 118,40']);
+});

@@ -209,3 +209,25 @@ it('reads tick boxes whose four sides are drawn one by one', async () => {
   const text = [left(88, 700, 'Statutory'), left(203, 700, 'X'), left(216, 700, 'Retirement plan')];
   expect(await linesOf(box(72), box(200), text)).toEqual(['☐ Statutory | ☑ Retirement plan']);
 });
+
+it('gives a numbered clause no column marks', async () => {
+  const clause = ['This agreement starts in March and runs for three years, unless', 'either party ends it earlier.'];
+  expect(await linesOf(left(72, 700, '1.1'), stack(105, 700, clause))).toEqual([`1.1 ${clause[0]}`, clause[1]]);
+});
+
+it('makes no column of two spaces that like rows share', async () => {
+  const names = [
+    'METRO PARKING DENVER',
+    'SKYWAY AIR  ATLANTA',
+    'SKYWAY AIR  ATLANTA',
+    'SKYWAY AIR  ATLANTA',
+    'HOTEL LINDEN BERLIN',
+  ];
+  const rows = names.map((name, at) => [
+    left(72, 700 - at * 14, `3/${at + 1}`),
+    left(120, 700 - at * 14, name),
+    right(400, 700 - at * 14, '9.00'),
+  ]);
+  const lines = (await textOf(pdf([rows.flat().join('')]))).split('\n').slice(1);
+  expect(lines.map((line) => line.split(' | ').length)).toEqual([3, 3, 3, 3, 3]);
+});

@@ -75,7 +75,8 @@ function joinedGroup(above: Group, below: Group, uprights: Box[]): Group | undef
   if (!tablesOf(rows, uprights).some((own) => first && own.includes(first) && own[0] !== first)) return undefined;
   const exact = above.exact && exactTable(rows, uprights);
   // A label and one amount say all without the headings of another table.
-  const needsHeadings = !phrasesIn(above.rows).some(isFigure) || below.rows.some(({ phrases }) => phrases.length > 2);
+  const needsHeadings =
+    (!above.exact && !phrasesIn(above.rows).some(isFigure)) || below.rows.some(({ phrases }) => phrases.length > 2);
   return exact || needsHeadings ? { rows, exact } : undefined;
 }
 

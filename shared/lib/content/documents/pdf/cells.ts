@@ -1,5 +1,6 @@
 import { COLUMN_GAP, isListItem, isPlacedApart, opensColumn, repeatsGap, TIGHT_GAP } from './cell-gaps.ts';
 import { isCurrencyCode } from './currency-columns.ts';
+import { covers } from './cut-rows.ts';
 import type { Box } from './geometry.ts';
 import { partedAtNarrowGaps } from './narrow-gaps.ts';
 import { isAmount, isFigure, isRuledApart, type Letter, type Phrase, plainText } from './phrases.ts';
@@ -11,6 +12,8 @@ import { WORD_GAP } from './word-spaces.ts';
 const MAX_CURRENCY_GAP = 5;
 const NEARBY = 4.4;
 const ROWS_COMPARED = 12;
+const MAX_SHORT_WORD = 3;
+const CLAUSE_NUMBER = /^\d{1,2}(?:\.\d{1,2})+\.?$/;
 const BARE_SIGN = /^[-–−(]?\p{Sc}$/u;
 const SIGNED_AMOUNT = /^-?\p{Sc}[-–(\d][\d.,)]*$/u;
 
@@ -44,6 +47,25 @@ function isCodeOfAmount(code: Phrase, amount: Phrase, row: Row, uprights: Box[])
   );
 }
 
+/** The number of a clause is no cell. In a table of contents, a page number follows on this line or one nearby. */
+function opensClause(row: Row, number: Phrase, neighbours: Row[]): boolean {
+  const [first, text] = row.phrases as [Phrase, Phrase];
+  const isText = [row, ...neighbours].every(({ phrases }) => phrases.length <= 2 && !phrases.slice(1).some(isFigure));
+  return first === number && isText && CLAUSE_NUMBER.test(plainText(number)) && isProse(text);
+}
+
+/** Two like rows may have two spaces in the same place, which the text of other rows runs across. */
+function isTypedGap(before: Phrase, after: Phrase, neighbours: Row[]): boolean {
+  const [last, first] = [before.letters.at(-1), after.letters[0]] as [Letter, Letter];
+  const isTyped = first.followsWrittenSpace && first.object === last.object && !first.isFixedPitch;
+  return (
+    isTyped &&
+    !isFigure(after) &&
+    after.letters.length > MAX_SHORT_WORD &&
+    neighbours.some((row) => covers(row, (before.end + after.start) / 2))
+  );
+}
+
 function joinedAtSpaces(row: Row, index: number, rows: Row[], uprights: Box[]): Row {
   if (row.phrases.length === 1) return row;
   const neighbours = rowsAround(rows, index, 2).filter(
@@ -59,7 +81,7 @@ function joinedAtSpaces(row: Row, index: number, rows: Row[], uprights: Box[]): 
     if (SIGNED_AMOUNT.test(plainText(cell)) && BARE_SIGN.test(right)) return true;
     if (gap < TIGHT_GAP || (gap < 0.7 && before.letters.at(-1)?.isFixedPitch && after.letters[0]?.isFixedPitch))
       return false;
-    if (gap < 3 && isListItem(row, before)) return false;
+    if (gap < 3 && (isListItem(row, before) || opensClause(row, before, neighbours))) return false;
     const nearby = rows.slice(Math.max(0, index - ROWS_COMPARED), index + ROWS_COMPARED);
     // A sign that has joined the figure before it, as in `890,00 €`, is not that of the next one too.
     const isFree = !isFigure(cell);
@@ -70,6 +92,7 @@ function joinedAtSpaces(row: Row, index: number, rows: Row[], uprights: Box[]): 
     const isRunningText = isProse(before) && isProse(after);
     if (isPlacedApart(before, after) && isNearFigures(rows, index) && !isRunningText) return true;
     if (opensColumn(before, after, rowsAround(rows, index, 4))) return true;
+    if (gap < COLUMN_GAP && isTypedGap(before, after, neighbours)) return false;
     const repeatsNeeded = /\d$/.test(left) && /^\d/.test(right) ? 1 : 2;
     return gap >= COLUMN_GAP || neighbours.filter((other) => repeatsGap(other, before, after)).length >= repeatsNeeded;
   });

@@ -78,6 +78,8 @@ function hasShiftedRows({ rows, columns }: Table, head: Head | undefined): boole
 /** A label that stands in the middle or at the end of its rows leaves the first of them without one. */
 function startsWithoutLabel({ rows, columns: [labels], boxes }: Table, head: Head): boolean {
   const first = rows[rows.indexOf(head.row) + 1];
+  // An opening balance has only its name and its amount.
+  if (first?.phrases.length === 2 && !first.phrases.every(isFigure) && head.columns.length > 3) return false;
   return Boolean(
     first?.phrases.some((cell) => isFigure(cell) && !boxes.has(cell)) &&
       !labels?.cells.has(first) &&

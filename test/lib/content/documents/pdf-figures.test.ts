@@ -215,19 +215,13 @@ it('gives a numbered clause no column marks', async () => {
   expect(await linesOf(left(72, 700, '1.1'), stack(105, 700, clause))).toEqual([`1.1 ${clause[0]}`, clause[1]]);
 });
 
-it('makes no column of two spaces that like rows share', async () => {
-  const names = [
-    'METRO PARKING DENVER',
-    'SKYWAY AIR  ATLANTA',
-    'SKYWAY AIR  ATLANTA',
-    'SKYWAY AIR  ATLANTA',
-    'HOTEL LINDEN BERLIN',
-  ];
-  const rows = names.map((name, at) => [
-    left(72, 700 - at * 14, `3/${at + 1}`),
+it('makes no column of two spaces that some rows have in the same place', async () => {
+  const [air, other] = ['SKYWAY AIR  ATLANTA GA', 'CLOUDNEST HOSTING'];
+  const rows = [other, other, air, other, air, other, air, other, other, other].map((name, at) => [
+    left(72, 700 - at * 14, '03/01'),
     left(120, 700 - at * 14, name),
-    right(400, 700 - at * 14, '9.00'),
+    left(380, 700 - at * 14, '9.00'),
   ]);
   const lines = (await textOf(pdf([rows.flat().join('')]))).split('\n').slice(1);
-  expect(lines.map((line) => line.split(' | ').length)).toEqual([3, 3, 3, 3, 3]);
+  expect(lines.map((line) => line.split(' | ').length)).toEqual(Array(10).fill(3));
 });

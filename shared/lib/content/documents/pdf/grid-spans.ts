@@ -1,7 +1,5 @@
 /** Where the merged cells of a grid are written. */
-
-import type { Box } from './geometry.ts';
-import { centerOf, extentOf, offsetOf } from './geometry.ts';
+import { type Box, centerOf, extentOf, offsetOf } from './geometry.ts';
 import { spanOf } from './grid.ts';
 import { isFigure, type Phrase, plainText } from './phrases.ts';
 import { bordersAcross, type Row } from './rows.ts';
@@ -40,9 +38,13 @@ function onlyColumnOf({ cell, columns }: MergedCell): Column | undefined {
   const isWords = /\p{L}{2}/u.test(plainText(cell)) && !isFigure(cell);
   // A heading holds for all its columns, and so do the words in a box.
   if (isCentered || (isWords && (cell.place?.grid.isRuled || cell.place?.row === 0))) return undefined;
-  const isUnder = (column: Column, at: number): boolean =>
-    at > 0 && (isWords ? Math.abs(cell.end - column.end) : offsetOf(cell, column)) < cell.size * ALIGNED;
-  return covered.findLast((column, at) => isUnder(column, at) && !(isWords && at < covered.length - 1));
+  const reach = cell.size * ALIGNED;
+  if (isWords)
+    return covered
+      .slice(1)
+      .slice(-1)
+      .find(({ end }) => Math.abs(cell.end - end) < reach);
+  return covered.slice(1).findLast((column) => offsetOf(cell, column) < reach);
 }
 
 /** Moves each merged cell to the column in which it is written, and gives the number of further ones that it covers. */

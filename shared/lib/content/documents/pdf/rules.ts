@@ -1,5 +1,5 @@
 /** Many programs draw a border cell by cell. Its pieces are joined to show how far it runs. */
-import { around, type Box, boxesOverlap, grown, holdsCenterOf, transformed } from './geometry.ts';
+import { around, type Box, boxesOverlap, type Extent, grown, holdsCenterOf, transformed } from './geometry.ts';
 import { groupedBy, runsOf } from './grouping.ts';
 
 /** Borders that are closer than this meet. */
@@ -68,3 +68,7 @@ export function openSides(uprights: Box[], levels: Box[]): Box[] {
       .filter((border) => !uprights.some((other) => holdsCenterOf(grown(other, JOINT_POINTS), border)));
   });
 }
+
+/** Whether a rule runs from one side of some cells to the other, between two heights. */
+export const hasRule = (levels: Box[], { start, end }: Extent, from: number, to: number): boolean =>
+  levels.some(({ left, right, top }) => top > from && top < to && left < start + 1 && right > end - 1);

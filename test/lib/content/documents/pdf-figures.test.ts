@@ -225,3 +225,36 @@ it('makes no column of two spaces that some rows have in the same place', async 
   const lines = (await textOf(pdf([rows.flat().join('')]))).split('\n').slice(1);
   expect(lines.map((line) => line.split(' | ').length)).toEqual(Array(10).fill(3));
 });
+
+it('marks a group of two columns among headings that stand alone', async () => {
+  const upper = [
+    left(72, 714, 'Line'),
+    centered(240, 714, 'Calls'),
+    right(370, 714, 'Data'),
+    right(450, 714, 'Amount'),
+  ];
+  const values = [
+    left(72, 684, 'Office'),
+    right(220, 684, '56'),
+    right(280, 684, '350'),
+    right(370, 684, '10'),
+    right(450, 684, '27.68'),
+  ];
+  expect(await linesOf(upper, right(220, 700, 'No.'), right(280, 700, 'Minutes'), values)).toEqual([
+    'Line | Calls | [merged ←] | Data | Amount',
+    '| No. | Minutes',
+    'Office | 56 | 350 | 10 | 27.68',
+  ]);
+});
+
+it('reads a list of dated amounts after the table beside it', async () => {
+  const rows = (x, pitch, labels) =>
+    labels.map((label, at) => [left(x, 700 - at * pitch, label), right(x + 180, 700 - at * pitch, `${at}.00`)]);
+  const [charges, dates] = [
+    ['Power', 'Meter', 'Duty', 'Paid', 'Owed'],
+    ['15.02.2026', '15.03.2026', '15.04.2026', '15.05.2026'],
+  ];
+  expect(await linesOf(rows(72, 14, charges), rows(320, 17.5, dates))).toEqual(
+    [charges, dates].flatMap((labels) => labels.map((label, at) => `${label} | ${at}.00`)),
+  );
+});

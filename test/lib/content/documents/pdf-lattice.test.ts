@@ -104,6 +104,23 @@ describe('a PDF table with borders around each cell', () => {
     ]);
   });
 
+  it('does not take the headings of another table above it', async () => {
+    const item = (y, ...texts) => [
+      left(72, y, texts[0]),
+      texts.slice(1).map((text, at) => right(250 + at * 80, y, text)),
+    ];
+    const items = [item(720, 'Item', 'Qty', 'Price', 'VAT', 'Net'), item(704, 'Mats', '6', '11.50', '25', '69.00')];
+    const xs = [70, 200, 330, 400, 500];
+    const slip = [
+      cells(686, xs, 'Payer', 'Ann Lee', 'Due', '16.11.2026'),
+      cells(666, xs, 'Payee', 'Cy Ltd', 'Euro', '86.25'),
+    ];
+    expect((await linesOf(items, grid(xs, [698, 680, 660]), slip)).slice(2)).toEqual([
+      'Payer | Ann Lee | Due | 16.11.2026',
+      'Payee | Cy Ltd | Euro | 86.25',
+    ]);
+  });
+
   it('stays under close headings that have no borders', async () => {
     const xs = [70, 170, 203, 300, 400];
     const headings = cells(706, xs, 'Room', 'Seats', 'Valid until', 'Price');

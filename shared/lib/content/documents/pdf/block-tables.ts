@@ -1,14 +1,15 @@
 /** Sorts the lines of a block into tables and single lines. */
 import { inCells } from './cells.ts';
 import { type EarlierTables, withEmptyColumns } from './continued-tables.ts';
-import type { Box } from './geometry.ts';
+import { type Box, isAligned } from './geometry.ts';
 import { type GridTable, gridOfRow } from './grid.ts';
 import { exactTable } from './grid-columns.ts';
 import { withGroupHeadings } from './group-headings.ts';
 import { runsOf } from './grouping.ts';
-import { isFigure } from './phrases.ts';
+import { isFigure, type Phrase } from './phrases.ts';
 import { phrasesIn, type Row } from './rows.ts';
 import { withRuledCells } from './ruled-cells.ts';
+import { JOINT_POINTS } from './rules.ts';
 import { withRunOnLines } from './run-on-lines.ts';
 import { isHeadingRow, tablesOf } from './tables.ts';
 import { type Table, wholeTable } from './whole-table.ts';
@@ -73,10 +74,13 @@ function joinedGroup(above: Group, below: Group, uprights: Box[]): Group | undef
   if (!above.rows.some(isHeadingRow) || below.rows.some(isHeadingRow)) return undefined;
   const first = below.rows.find(({ phrases }) => phrases.length > 1);
   if (!tablesOf(rows, uprights).some((own) => first && own.includes(first) && own[0] !== first)) return undefined;
+  // A grid under a table with figures of its own goes on with it only in the same columns.
+  const figures = phrasesIn(above.rows).filter(isFigure);
+  const goesOn = (cell: Phrase): boolean => figures.some((other) => isAligned(cell, other, JOINT_POINTS));
+  if (below.exact && figures.length > 0 && !phrasesIn(below.rows).filter(isFigure).every(goesOn)) return undefined;
   const exact = above.exact && exactTable(rows, uprights);
   // A label and one amount say all without the headings of another table.
-  const needsHeadings =
-    (!above.exact && !phrasesIn(above.rows).some(isFigure)) || below.rows.some(({ phrases }) => phrases.length > 2);
+  const needsHeadings = (!above.exact && figures.length === 0) || below.rows.some(({ phrases }) => phrases.length > 2);
   return exact || needsHeadings ? { rows, exact } : undefined;
 }
 

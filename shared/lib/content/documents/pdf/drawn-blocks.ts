@@ -71,14 +71,17 @@ function areStaggered(left: Row[], right: Row[]): boolean {
 }
 
 function areUnrelated(left: Row[], right: Row[]): boolean {
-  // Figures that have no label of their own belong to the lines beside them.
-  if (wordShare(right) < 0.5) return false;
+  // Figures that have no label of their own belong to the lines beside them, unless they keep lines of their own.
+  if (wordShare(right) < 0.5)
+    return wordShare(left) >= 0.5 && isTable(left) && isTable(right) && !sharesBaselines(left, right);
   if (isOffsetAddress(left, right)) return true;
   const tables = [left, right].filter(isTable);
   const texts = [left, right].filter((side) => !tables.includes(side));
   if (!texts.every((side) => isOneColumn(side) && side.length >= MIN_LINES && wordShare(side) >= 0.5)) return false;
   const flowing = texts.filter((side) => flowingLines(leading(side)) >= MIN_LINES - 1);
-  if (tables.length === 2 || flowing.length === 2) return true;
+  const isNoteBesideTable =
+    flowing[0] === left && tables[0] === right && right.every(({ phrases }) => phrases.length > 1);
+  if (tables.length === 2 || flowing.length === 2 || isNoteBesideTable) return true;
   if (sharesBaselines(left, right)) return false;
   // A short text beside a table may be a label that spans its rows.
   return flowing.length > 0 || (tables.length > 0 && texts.every(({ length }) => length > MIN_LINES));

@@ -4,7 +4,7 @@
  */
 import { MERGED_LEFT } from '../merged-cells.ts';
 import { type Box, centerOf, extentOf, extentsOverlap, isAligned } from './geometry.ts';
-import { isAmount, type Letter, type Phrase, phraseFrom, plainText } from './phrases.ts';
+import { BULLET, isAmount, isFigure, type Letter, type Phrase, phraseFrom, plainText } from './phrases.ts';
 import { bordersAcross, type Row } from './rows.ts';
 import { wholeLevels } from './rules.ts';
 import { isHeadingRow } from './tables.ts';
@@ -25,7 +25,7 @@ const NAME_OR_YEAR = /\p{L}.|.\p{L}|(?:19|20)\d\d/u;
 
 export function mayBeGroup(phrase: Phrase): boolean {
   const text = plainText(phrase);
-  return NAME_OR_YEAR.test(text) && text.length <= MAX_GROUP_LETTERS && !/:./.test(text);
+  return NAME_OR_YEAR.test(text) && text.length <= MAX_GROUP_LETTERS && !/:./.test(text) && !BULLET.test(text);
 }
 
 /** Each group may have a rule of its own beneath it. */
@@ -71,7 +71,9 @@ function spanOfAll([group, other]: Phrase[], { phrases }: Row): Span[] | undefin
   const { start, end } = extentOf(phrases);
   const areNames = phrases.every((heading) => /[\p{L}\p{N}]/u.test(plainText(heading)));
   const offset = group && !other && areNames ? Math.abs(centerOf(group) - (start + end) / 2) : Number.NaN;
-  return offset < (end - start) / phrases.length / 2 ? [[0, phrases.length - 1]] : undefined;
+  // Headings that are set flush right stand off the middle of their columns.
+  const pitch = (centerOf(phrases.at(-1) as Phrase) - centerOf(phrases[0] as Phrase)) / (phrases.length - 1);
+  return offset < pitch * 0.45 ? [[0, phrases.length - 1]] : undefined;
 }
 
 /** Groups follow each other, each centered over its headings. `spare` columns come after them, such as a total. */
@@ -112,15 +114,22 @@ interface Grouping {
   isGuessed?: boolean;
 }
 
-/** `next` is the line beneath the groups, which is `row` itself unless its headings have several lines. */
-function groupingOf(groups: Phrase[], row: Row, next: Row, levels: Box[], hasCorners: boolean): Grouping | undefined {
+/**
+ * `next` is the line beneath the groups, which is `row` itself unless its headings have several lines. `corners` counts
+ * the headings that stand beside the groups and have nothing beneath them.
+ */
+function groupingOf(groups: Phrase[], row: Row, next: Row, levels: Box[], corners: number): Grouping | undefined {
+  if (row.phrases.length < MIN_HEADINGS) {
+    const spans = corners >= MIN_HEADINGS && !row.phrases.some(isFigure) ? spanOfAll(groups, row) : undefined;
+    return spans && { groups, spans };
+  }
   const isUpperLine = linesUpWith(groups, row);
   const mayRepeat = !isUpperLine || next.phrases.length === 1 || next === row;
   const shown =
     spansByRules(groups, row, next, levels) ??
     spansByRules(groups, row, next, wholeLevels(levels, 1)) ??
     (mayRepeat ? spansByRepeats(groups, row) : undefined) ??
-    (hasCorners ? spanOfAll(groups, row) : undefined);
+    (corners > 0 ? spanOfAll(groups, row) : undefined);
   const spans =
     shown ??
     (isUpperLine || !isHeadingRow(row)
@@ -132,7 +141,7 @@ function groupingOf(groups: Phrase[], row: Row, next: Row, levels: Box[], hasCor
 /** The last line of a table's headings is the fullest. */
 function mayHoldHeadings(row: Row, below: Row | undefined): boolean {
   const { phrases } = row;
-  if (phrases.length < MIN_HEADINGS || phrases.some(isAmount)) return false;
+  if (phrases.length < 2 || phrases.some(isAmount)) return false;
   return !(below && below.phrases.length > phrases.length && isHeadingRow(below) && linesUpWith(phrases, below));
 }
 
@@ -158,7 +167,13 @@ export function withGroupHeadings(rows: Row[], uprights: Box[], levels: Box[]): 
       if (!groups.every(mayBeGroup) || (below && !goOnIn(groups, below.groups))) break;
       if (below) below = { ...below, groups };
       else if (groups.length < headings.length)
-        below = groupingOf(groups, row, next, levels, before.length > 0 && next === row);
+        below = groupingOf(
+          groups,
+          row,
+          next,
+          levels,
+          before.length > 0 && next === row ? before.length + after.length : 0,
+        );
       if (!below && linesUpWith(groups, row)) continue;
       if (!below) break;
       const cells = below.spans.flatMap(([first, last], place) =>

@@ -93,14 +93,18 @@ describe('a merged cell', () => {
     expect(text).toContain('9 | Art |  | Lab\n9 | Art |  | Lab');
   });
 
-  it('is told in a PDF by level rules that stop short of a centered label', async () => {
+  it.each([
+    ['top', 700],
+    ['middle', 690],
+    ['bottom', 680],
+  ])('is told in a PDF by level rules that stop short of a label at the %s of its rows', async (_place, y) => {
     const rule = (y, from) => `${from} ${y} m 370 ${y} l S\n`;
     const rules = [rule(714, 70), rule(694, 170), rule(674, 70), rule(654, 170), rule(634, 70)];
     const rows = ['M6', 'M8', 'M6', 'M8'].map(
       (size, at) => shown(size, 174, 700 - at * 20, 10) + shown(`0.${at}5`, 274, 700 - at * 20, 10),
     );
     const text = await textOf(
-      pdf([[...rules, shown('Bolt', 74, 690, 10), shown('Nut', 74, 650, 10), ...rows].join('')]),
+      pdf([[...rules, shown('Bolt', 74, y, 10), shown('Nut', 74, y - 40, 10), ...rows].join('')]),
     );
     expect(text).toContain('Bolt | M6 | 0.05\n[merged ↑] | M8 | 0.15\nNut | M6 | 0.25\n[merged ↑] | M8 | 0.35');
   });

@@ -6,14 +6,17 @@ import type { Row } from './rows.ts';
 const MARGIN_POINTS = 3;
 // In multiples of the font size.
 const MAX_BAR_GAP = 3;
+const MAX_PADDING = 1.5;
 
-/** The rules above and below a label that stands alone and centered between them, beside shorter rules. */
+/** The rules above and below a label that stands alone between them, beside shorter rules. */
 function rulesAround(label: Phrase, rows: Row[], rules: Box[]): [ceiling: number, floor: number] | undefined {
   const height = label.baseline - label.size / 3;
   const covers = ({ left, right }: Box): boolean => left < label.start + MARGIN_POINTS && right > label.end;
   const ceiling = rules.findLast((rule) => rule.top <= height && covers(rule));
   const floor = rules.find((rule) => rule.top > height && covers(rule));
-  if (!ceiling || !floor || Math.abs((ceiling.top + floor.top) / 2 - height) > label.size / 2) return undefined;
+  if (!ceiling || !floor) return undefined;
+  const isCentered = Math.abs((ceiling.top + floor.top) / 2 - height) <= label.size / 2;
+  if (!isCentered && Math.min(height - ceiling.top, floor.top - height) > label.size * MAX_PADDING) return undefined;
   const isBetween = (y: number): boolean => y > ceiling.top + MARGIN_POINTS && y < floor.top;
   const inner = rules.find(
     ({ top, left, right }) =>

@@ -7,6 +7,8 @@ import type { Pdfium } from './pdfium.ts';
 const MAX_COLUMNS = 200;
 // Each page lists all children of the elements that it touches, such as every row of a long table.
 const MAX_CHILDREN = 2_000_000;
+// PDFium keeps about a kilobyte for each element that it has read.
+const MAX_ELEMENTS = 60_000;
 const MAX_DEPTH = 64;
 const MAX_ATTRIBUTE_SETS = 8;
 const INLINE = ['Span', 'Link', 'StyleSpan'];
@@ -16,9 +18,9 @@ const ROW_GROUPS = ['THead', 'TBody', 'TFoot', 'NonStruct', 'Div', 'Sect'];
 export function tagReader(pdfium: Pdfium): (page: number, drawing: Drawing) => Map<number, GridPlace> {
   const { fast, api, scratch, floats } = pdfium;
   const contentOf = fast.FPDF_StructElement_GetChildMarkedContentID;
-  let childrenSeen = 0;
+  let [childrenSeen, elementsRead] = [0, 0];
   let isTooDeep = false;
-  const isWithinLimits = (): boolean => childrenSeen < MAX_CHILDREN && !isTooDeep;
+  const isWithinLimits = (): boolean => childrenSeen < MAX_CHILDREN && elementsRead < MAX_ELEMENTS && !isTooDeep;
   const byContent = new Map<number, GridPlace>();
   const depths = new Map<number, number>();
 
@@ -39,6 +41,7 @@ export function tagReader(pdfium: Pdfium): (page: number, drawing: Drawing) => M
       isTooDeep ||= depth > MAX_DEPTH;
       if (!child || isTooDeep || depths.has(child)) return 0;
       depths.set(child, depth);
+      elementsRead++;
       return child;
     });
   }

@@ -54,10 +54,11 @@ interface Group {
   exact?: Table;
 }
 
-function groupsOf(rows: Row[], { uprights, levels }: TableClues): Group[] {
+function groupsOf(rows: Row[], { uprights, levels, grids }: TableClues): Group[] {
   const spread = withGroupHeadings(rows, uprights, levels);
   const parts = runsOf(rows, (above, row) => gridOfRow(above) === gridOfRow(row)).map((own): Group => {
-    const [exact, lines] = [exactTable(own, uprights), spread.splice(0, own.length)];
+    const exact = grids.find((table) => table.rows[0] === own[0])?.exact;
+    const lines = spread.splice(0, own.length);
     return { rows: exact ? own : lines, exact };
   });
   return runsOf(parts, (before, part) => !before.exact && !part.exact).flatMap((run) => {
@@ -70,7 +71,7 @@ function groupsOf(rows: Row[], { uprights, levels }: TableClues): Group[] {
 function joinedGroup(above: Group, below: Group, uprights: Box[]): Group | undefined {
   if (!above.exact && !below.exact) return undefined;
   const rows = [...above.rows, ...below.rows];
-  if (above.rows.at(-1)?.holdsGroups) return { rows };
+  if (above.rows.at(-1)?.groups) return { rows };
   if (!above.rows.some(isHeadingRow) || below.rows.some(isHeadingRow)) return undefined;
   const first = below.rows.find(({ phrases }) => phrases.length > 1);
   if (!tablesOf(rows, uprights).some((own) => first && own.includes(first) && own[0] !== first)) return undefined;
@@ -84,7 +85,9 @@ function joinedGroup(above: Group, below: Group, uprights: Box[]): Group | undef
   return exact || needsHeadings ? { rows, exact } : undefined;
 }
 
-/** A line outside any table is a table of one cell. */
+export const isLoneLine = ([row, more]: Row[]): boolean => !more && row?.phrases.length === 1;
+
+/** A line outside any table is a table without columns. */
 export function tablesIn(block: Row[], clues: TableClues, earlier: EarlierTables): Table[] {
   const { uprights, seams } = clues;
   const groups: Group[] = [];
@@ -93,9 +96,11 @@ export function tablesIn(block: Row[], clues: TableClues, earlier: EarlierTables
     if (joined) groups.pop();
     groups.push(joined || group);
   }
-  return groups.map(({ rows, exact }) =>
-    exact
+  const sides = [...uprights, ...seams];
+  return groups.map(({ rows, exact }): Table => {
+    if (isLoneLine(rows)) return { rows, columns: [], boxes: new Map(), spans: new Map() };
+    return exact
       ? { ...exact, columns: withEmptyColumns(rows, exact.columns, earlier) }
-      : wholeTable(rows, [...uprights, ...seams], earlier),
-  );
+      : wholeTable(rows, sides, earlier);
+  });
 }

@@ -8,17 +8,24 @@ import { WORD_GAP } from './word-spaces.ts';
 const ROWS_COMPARED = 12;
 const MAX_WRAPPED_LINES = 5;
 
-function cutBefore(row: Row, startsPiece: (letter: Letter, previous: Letter) => boolean): Row {
+type StartsPiece = (letter: Letter, previous: Letter) => boolean;
+
+export function piecesOf(phrases: Phrase[], startsPiece: StartsPiece): Phrase[] {
   const pieces: Phrase[] = [];
-  for (const { letters } of row.phrases) {
+  for (const { letters } of phrases) {
     for (const [at, letter] of letters.entries()) {
       const [piece, previous] = [pieces.at(-1), letters[at - 1]];
       if (!piece || !previous || startsPiece(letter, previous)) pieces.push(phraseFrom(letter));
       else append(piece, letter);
     }
   }
-  return { ...row, phrases: pieces };
+  return pieces;
 }
+
+const cutBefore = (row: Row, startsPiece: StartsPiece): Row => ({
+  ...row,
+  phrases: piecesOf(row.phrases, startsPiece),
+});
 
 export const isSpace = ({ gap, isPlaced }: Letter): boolean => !isPlaced && (gap === 'space' || gap === 'sentence');
 
@@ -47,10 +54,12 @@ export interface CutRow {
   hasFigure: boolean;
 }
 
+export const wordsOf = (row: Row): Row => cutBefore(row, startsWord);
+
 export const cutRow = (cells: Row): CutRow => ({
   cells,
   pieces: cells.phrases.length > 2 ? cutBefore(cells, isDrawnApart) : cells,
-  words: cutBefore(cells, startsWord),
+  words: wordsOf(cells),
   hasFigure: cells.phrases.some(isFigure),
 });
 

@@ -1,6 +1,6 @@
 /** The lines of one cell of a grid. */
 import { COLUMN_GAP, TIGHT_GAP } from './cell-gaps.ts';
-import { cutRow } from './cut-rows.ts';
+import { wordsOf } from './cut-rows.ts';
 import { type Extent, extentOf } from './geometry.ts';
 import type { GridCell, GridPlace } from './grid.ts';
 import type { Cell } from './one-row.ts';
@@ -50,7 +50,7 @@ export function filledCell(place: GridCell, pieces: Phrase[], placeOf: PlaceOf):
   const divided = rows.filter((row) => hasColumns(row, maxSpaceIn(place)));
   const justified = new Set(divided.length > 0 ? justifiedLines(rows) : []);
   if (!divided.every((row) => justified.has(row))) return undefined;
-  const lines = phrasesIn(rows.map((row) => regrouped(cutRow(row).words, () => false)));
+  const lines = phrasesIn(rows.map((row) => regrouped(wordsOf(row), () => false)));
   // Financial reports give the sign of an amount a cell of its own.
   if (lines.every((line) => CURRENCY_SIGN.test(plainText(line)))) return undefined;
   const paragraphOf = (letter: Letter | undefined): number | undefined => letter && placeOf(letter)?.paragraph;

@@ -4,6 +4,7 @@ import type { GridCell } from './grid.ts';
 import type { FilledCell } from './grid-cells.ts';
 import { runsOf } from './grouping.ts';
 import { bottomOf, type Cell, isList, isOneEntry, topOf } from './one-row.ts';
+import { BLANK_LINE } from './phrase-text.ts';
 import { isAmount, isFigure, type Phrase } from './phrases.ts';
 import { startsMidSentence } from './prose-lines.ts';
 import { phraseRows, phrasesIn } from './rows.ts';
@@ -18,8 +19,6 @@ export interface Band {
 
 const MAX_HEADING_LINES = 4;
 const MAX_FORM_LINES = 6;
-// In multiples of the font size.
-const BLANK_LINE = 1.9;
 
 /** The cells that keep to their own row. */
 export const stacksIn = (cells: FilledCell[]): Cell[] =>

@@ -2,6 +2,7 @@
 import type { Extent } from './geometry.ts';
 import type { Phrase } from './phrases.ts';
 import type { Row } from './rows.ts';
+import type { Table } from './whole-table.ts';
 
 export interface Grid {
   /** The number of columns in its fullest rows, and those rows. */
@@ -34,6 +35,8 @@ export interface GridTable extends Extent {
   /** Its text, as the page's lines hold it. */
   phrases: Set<Phrase>;
   rows: Row[];
+  /** Its rows in their columns, where the page agrees with those. */
+  exact?: Table;
 }
 
 export const gridOfRow = ({ phrases }: Row): Grid | undefined => phrases[0]?.place?.grid;

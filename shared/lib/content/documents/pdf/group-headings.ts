@@ -182,8 +182,7 @@ export function withGroupHeadings(rows: Row[], uprights: Box[], levels: Box[]): 
       spread[at] = {
         ...line,
         phrases: [...before, ...cells, ...after],
-        holdsGroups: true,
-        hasGuessedGroups: below.isGuessed,
+        groups: below.isGuessed ? 'guessed' : 'shown',
       };
     }
   }

@@ -1,6 +1,6 @@
 import { rowText } from '../../table-text.ts';
 import { withAccents } from './accents.ts';
-import { type TableClues, tablesIn } from './block-tables.ts';
+import { isLoneLine, type TableClues, tablesIn } from './block-tables.ts';
 import type { EarlierTables } from './continued-tables.ts';
 import { around, type Box, grown, type Matrix, multiplied, readingFrame, transformed } from './geometry.ts';
 import { gridTables } from './grid-tables.ts';
@@ -46,7 +46,7 @@ function blockLines(block: Row[], clues: TableClues, { earlier, doubted }: Findi
     const neighbours = tables
       .slice(Math.max(0, index - 3), index + 4)
       .flatMap(({ rows }) => [rows[0], rows.at(-1)] as Row[]);
-    if (table.rows.length === 1 && line.phrases.length === 1) {
+    if (isLoneLine(table.rows)) {
       const text = phraseText(line.phrases[0] as Phrase);
       return neighbours.some((other) => standsRightOf(line, other)) ? rowText(['', text]) : text;
     }

@@ -11,7 +11,7 @@ const [TINY_SCRIPT, TINY_SCRIPT_DROP] = [0.65, 0.06];
 const MAX_LETTER_GAP = 0.24;
 const SET_APART = 0.5;
 const DROP_CAP = 2;
-const BLANK_LINE = 1.9;
+export const BLANK_LINE = 1.9;
 const PRESENTATION_FORMS = /[\ufb00-\ufdff\ufe70-\ufefc\u2f00-\u2fd5]+/g;
 const DOT_LEADER = / ?(?:\. ?){5,}(?=\S)(?!\.)/g;
 // Raised digits after a price may be the mark of a note, unless its currency sign is raised too.

@@ -12,8 +12,7 @@ export interface Row {
   /** It opens a table with headings that hold digits, such as years. */
   namesPeriods?: boolean;
   /** It holds headings over other headings. They are guessed where only their places suggest which. */
-  holdsGroups?: boolean;
-  hasGuessedGroups?: boolean;
+  groups?: 'shown' | 'guessed';
   /** It stands in the right one of two boxes that are read one after the other. */
   isInSecondBox?: boolean;
   size: number;

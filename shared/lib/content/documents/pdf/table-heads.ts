@@ -105,8 +105,8 @@ function hasUnmarkedGroup({ rows, boxes, spans }: Table, head: Head): boolean {
   const goesOn = (line: Phrase): boolean =>
     head.row.phrases.some((heading) => isAligned(line, heading.lines?.at(-1) ?? heading, line.size * ALIGNED));
   const isMarked = (cell: Phrase): boolean => spans.has(cell) || plainText(cell) === MERGED_LEFT;
-  return rows.slice(0, rows.indexOf(head.row) + 1).some(({ phrases, hasGuessedGroups }) => {
-    if (hasGuessedGroups || phrases.some(isMarked)) return hasGuessedGroups;
+  return rows.slice(0, rows.indexOf(head.row) + 1).some(({ phrases, groups }) => {
+    if (groups === 'guessed' || phrases.some(isMarked)) return groups === 'guessed';
     const unboxed = phrases.filter((cell) => !boxes.has(cell) && cell.end > Number(head.row.phrases[0]?.start));
     return !unboxed.flatMap((cell) => cell.lines ?? cell).every(goesOn);
   });

@@ -5,7 +5,7 @@ import { joinCurrencyColumns } from './currency-columns.ts';
 import type { Box, Extent } from './geometry.ts';
 import type { Phrase } from './phrases.ts';
 import { type Row, readsRightToLeft } from './rows.ts';
-import { type Column, tableColumns } from './table-columns.ts';
+import { type Column, inUse, tableColumns } from './table-columns.ts';
 import { isHeadingRow } from './tables.ts';
 
 export interface Table {
@@ -25,11 +25,7 @@ export function wholeTable(rows: Row[], sides: Box[], earlier: EarlierTables): T
   const isLeftToRight = !readsRightToLeft(rows);
   const headings = isLeftToRight && rows.find(isHeadingRow);
   const centered = headings ? centeredSpans(own, headings) : [];
-  const columns = withEmptyColumns(
-    rows,
-    own.filter(({ cells }) => cells.size > 0),
-    earlier,
-  );
+  const columns = withEmptyColumns(rows, inUse(own), earlier);
   const boxes = boxesOf(rows, sides);
   const grid = isLeftToRight && gridOf(columns, boxes);
   const spans = new Map([

@@ -1,5 +1,5 @@
 /** Programs draw a table cell by cell, so the order of drawing shows which lines belong to one row. */
-import { type Box, extentsOverlap } from './geometry.ts';
+import { type Box, extentOf, extentsOverlap } from './geometry.ts';
 import { groupedBy, runsOf } from './grouping.ts';
 import { bottomOf, type Cell, isOneRow, middleOf, SAME_HEIGHT, sizeOf, topOf } from './one-row.ts';
 import { firstDrawn, type Phrase } from './phrases.ts';
@@ -82,8 +82,7 @@ function isBetweenRules(lines: Row[], levels: Box[]): boolean {
 }
 
 export function wrappedCell(lines: Cell): Phrase {
-  const [start, end] = [Math.min(...lines.map((line) => line.start)), Math.max(...lines.map((line) => line.end))];
-  return { ...(lines[0] as Phrase), start, end, lines, letters: lines.flatMap(({ letters }) => letters) };
+  return { ...(lines[0] as Phrase), ...extentOf(lines), lines, letters: lines.flatMap(({ letters }) => letters) };
 }
 
 /** Puts each row of a table on one line, although its cells wrap or stand at different heights. */

@@ -41,6 +41,13 @@ describe('a table in a tagged PDF', () => {
     ]);
   });
 
+  it('marks a value that spans rows where the rule between them stops short of it', async () => {
+    const [label, basic, ...others] = rental;
+    const [toner, , ...below] = prices(668, 'Toner', '', '2.00', '3.00');
+    const tags = table(headings, [label, spanning({ rows: 2 }, basic), ...others], [toner, ...below]);
+    expect(await read(line(70, 680, 190, 680), tags)).toEqual([...plans, 'Toner | [merged ↑] | 2.00 | 3.00']);
+  });
+
   it('parts two cells that stand as close as two words', async () => {
     const rows = [
       [right(160, 700, 'Item'), left(163, 700, 'Owner')],
@@ -190,6 +197,14 @@ describe('tags that the page contradicts', () => {
     [
       'join rows across a rule',
       tag('Div', [line(70, 680, 402, 680), table(headings.slice(0, 2), [cell(label, toner[0]), toner[1]])]),
+    ],
+    [
+      'claim rows for a value that nothing shows',
+      table(headings, [label, spanning({ rows: 2 }, toner[1]), plus, best], [toner[0], ...toner.slice(2)]),
+    ],
+    [
+      'claim columns for a value that nothing shows',
+      table(headings, [label, spanning({ columns: 2 }, basic), best], toner),
     ],
     ['leave text out', tag('Div', [table(headings, [label, cell(), plus, best], toner), basic])],
   ])('change nothing when they %s', async (_name, tags) => {

@@ -95,6 +95,6 @@ export function exactTable(rows: Row[], uprights: Box[]): Table | undefined {
   for (const { cells } of columns) cells.clear();
   if (placeRows(rows, columns, knownPlaces).length < rows.length) return undefined;
   if (!agreesWithPage(own, columns, main, uprights)) return undefined;
-  const spans = settleSpans(columns);
+  const spans = settleSpans(columns, uprights);
   return { rows, columns: inUse(columns), boxes: new Map(), spans, isExact: true };
 }

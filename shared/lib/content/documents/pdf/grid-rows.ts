@@ -52,7 +52,7 @@ const isAbove = (first: Row, second: Row): boolean =>
 function markFloors(rows: Row[], levels: Box[]): boolean {
   return rows.every(({ phrases, baseline }, first) =>
     phrases.every((cell) => {
-      const { row = 0, rowSpan = 1, grid } = cell.place ?? {};
+      const { row = 0, column = 0, rowSpan = 1, grid } = cell.place ?? {};
       if (rowSpan === 1) return true;
       const last = rows.findLastIndex((other) => Number(other.phrases[0]?.place?.row) < row + rowSpan);
       cell.floor = Number(rows[last]?.baseline) + 1;
@@ -60,7 +60,10 @@ function markFloors(rows: Row[], levels: Box[]): boolean {
       const isOutside =
         topOf(lines) < Number(rows[first - 1]?.baseline) + 1 || bottomOf(lines) > Number(rows[last + 1]?.baseline) - 1;
       const [from, to] = [Math.min(baseline, topOf(lines)), Math.max(cell.floor - 1, bottomOf(lines))];
-      return grid?.isRuled || !(isOutside || hasRule(levels, cell, from, to));
+      // A label or a heading may span rows unseen. A value must have rules beside it that stop short.
+      const isValue = column > 0 && row > 0;
+      const isShown = !isValue || phrases.some((other) => hasRule(levels, other, from, to));
+      return grid?.isRuled || (isShown && !isOutside && !hasRule(levels, cell, from, to));
     }),
   );
 }

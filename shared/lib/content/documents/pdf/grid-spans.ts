@@ -31,27 +31,28 @@ export function hasDividedSpan(columns: Column[], uprights: Box[]): boolean {
   });
 }
 
-/** Text that lines up with one later column of its span, as a total does, belongs under that heading alone. */
-function onlyColumnOf({ cell, columns }: MergedCell): Column | undefined {
+/** Text that lines up with one column of its span, as a total does, belongs under that heading alone. */
+function onlyColumnOf({ cell, row, columns }: MergedCell, uprights: Box[]): Column | undefined {
   const covered = withWidth(columns);
+  const [first, ...later] = covered;
   const isCentered = Math.abs(centerOf(cell) - centerOf(extentOf(covered))) < cell.size;
   const isWords = /\p{L}{2}/u.test(plainText(cell)) && !isFigure(cell);
   // A heading holds for all its columns, and so do the words in a box.
   if (isCentered || (isWords && (cell.place?.grid.isRuled || cell.place?.row === 0))) return undefined;
   const reach = cell.size * ALIGNED;
-  if (isWords)
-    return covered
-      .slice(1)
-      .slice(-1)
-      .find(({ end }) => Math.abs(cell.end - end) < reach);
-  return covered.slice(1).findLast((column) => offsetOf(cell, column) < reach);
+  const isUnder = (column: Column): boolean => offsetOf(cell, column) < reach;
+  const endsSpan = (column: Column): boolean => column === later.at(-1) && Math.abs(cell.end - column.end) < reach;
+  // Without borders, nothing shows that a value which keeps to its first column holds for the others.
+  const keepsToFirst =
+    cell.place?.row !== 0 && cell.end < Number(later[0]?.start) && bordersAcross(row, uprights).length < 2;
+  return later.findLast(isWords ? endsSpan : isUnder) ?? (first && keepsToFirst && isUnder(first) ? first : undefined);
 }
 
 /** Moves each merged cell to the column in which it is written, and gives the number of further ones that it covers. */
-export function settleSpans(columns: Column[]): Map<Phrase, number> {
+export function settleSpans(columns: Column[], uprights: Box[]): Map<Phrase, number> {
   const moved = mergedCells(columns).map((merged) => {
     const { cell, row, columns: covered } = merged;
-    const only = onlyColumnOf(merged);
+    const only = onlyColumnOf(merged, uprights);
     const home = only ?? withWidth(covered)[0] ?? (covered[0] as Column);
     covered[0]?.cells.delete(row);
     home.cells.set(row, [cell]);
